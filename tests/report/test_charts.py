@@ -1,13 +1,17 @@
 """What is put into the pages, without a browser."""
 
+import io
+
 import numpy as np
 import pandas as pd
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from fairweather.report.chart import Layer, View, chart, thin
 from fairweather.report.images import render
-from fairweather.report.kit import subplots
+from fairweather.report.kit import WIDTH, legend, subplots
 from fairweather.report.templating import template
 
 
@@ -36,6 +40,18 @@ def test_letters_that_no_font_here_has_are_left_to_the_browser():
     assert list(render(subplots("Zürich")[0], False)) == [".png"]
     rare = "\N{EGYPTIAN HIEROGLYPH A001}"
     assert rare in render(subplots(rare)[0], False)[".svg"].decode()
+
+
+@pytest.mark.parametrize("where", ["title", "legend", "label"])
+def test_text_that_is_wider_than_its_figure_is_not_cut_off(where):
+    figure, axes = subplots("A finding")
+    long = "A site with a long name " * 6
+    axes.plot([1, 2], label=long if where == "legend" else "short")
+    axes.set(title=long * (where == "title"), xlabel=long * (where == "label"))
+    legend(figure)
+    image = np.asarray(Image.open(io.BytesIO(render(figure, True)[".png"])).convert("L"))
+    assert image[[0, -1]].min() > 240 and image[:, [0, -1]].min() > 240
+    assert image.shape[1] > 1.2 * WIDTH * figure.dpi
 
 
 def test_backticks_mark_code_and_all_else_stays_text():

@@ -46,6 +46,7 @@ mpl.rcParams.update(
         "axes.titlelocation": "left",
         "axes.titlesize": 11,
         "date.converter": "concise",
+        "figure.dpi": 150,
         "font.family": ["DejaVu Sans", *_OTHER_SCRIPTS, "sans-serif"],
         "font.size": 10.5,
         "grid.color": PALE,
