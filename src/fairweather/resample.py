@@ -265,6 +265,8 @@ def by_day(record: Record, completeness: float, analysis: str) -> Record:
 def coarsen(record: Record, step: timedelta | str, completeness: float) -> Record:
     """The record on a longer step, by the rules that made it from raw readings.
 
+    A step is `suspect` if it takes in any value whose flag is not `ok`, such as a fill.
+
     Parameters
     ----------
     step : timedelta, or text such as "1h" or "1D"
@@ -320,7 +322,7 @@ def _coarsen_site(
         value, words = rows[name][present], None
         if variable.text:
             value, words = pd.factorize(value)
-        doubted = np.broadcast_to(rows.get(f"{name}_flag", "") == "suspect", len(rows))
+        doubted = np.broadcast_to(rows.get(f"{name}_flag", "ok") != "ok", len(rows))
         calm = None
         if variable.circular and (speed := partner(variables, name, "wind_speed")):
             calm = rows[speed].to_numpy()[present] == 0

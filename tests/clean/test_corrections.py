@@ -1,6 +1,7 @@
 """The keeper has the last word: exclude, keep and adjust, and what each entry hit."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -114,6 +115,13 @@ def test_a_day_with_a_suspect_hour_is_suspect(cleaned, weather):
     days = coarsen(cleaned(table).record, "1D", 0.75).table
     assert days[f"{T}_flag"].tolist()[:3] == ["ok", "suspect", "ok"]
     assert days.loc[1, T] == pytest.approx(table.loc[24:47, T].mean())
+
+
+def test_a_day_that_takes_in_a_fill_is_not_called_ok(cleaned, weather):
+    record = cleaned(weather()).record
+    flags = record.table[f"{T}_flag"].astype(str).mask(record.table.index == 30, "missing")
+    filled = replace(record, table=record.table.assign(**{f"{T}_flag": flags}))
+    assert coarsen(filled, "1D", 0.75).table[f"{T}_flag"].tolist()[:3] == ["ok", "suspect", "ok"]
 
 
 def test_editing_a_csv_of_corrections_reruns_the_job_and_reaches_the_page(project):
