@@ -28,7 +28,7 @@ def predict(
     name: str, inputs: list[str], path: Path, analysis: str | None, source: int | None
 ) -> pd.DataFrame:
     """Apply the model of dataset `name` to files, or to words such as `air_temperature=12`."""
-    config = _config_with(name, path)
+    config = load_config(path)
     folder = _model_folder(config, name, analysis)
     model = import_module(f"fairweather.analyses.{folder.name}.predict")
     settings = config.settings(name, folder.name)
@@ -59,7 +59,7 @@ def latest(name: str, files: list[str], path: Path, source: int | None) -> tuple
     """The class and age of the newest sky reading in live logs, and an exit status."""
     from fairweather.analyses.clouds.predict import latest
 
-    config = _config_with(name, path)
+    config = load_config(path)
     folder = _model_folder(config, name, "clouds")
     live = _with_sources(config, name, _sources(config, name, list(map(Path, files)), source))
     if (step := live.datasets[name].step) and step < DAY:
@@ -68,13 +68,6 @@ def latest(name: str, files: list[str], path: Path, source: int | None) -> tuple
     return latest(
         folder, clean_files(live, name), config.settings(name, "clouds"), datetime.now(UTC)
     )
-
-
-def _config_with(name: str, path: Path) -> Config:
-    config = load_config(path)
-    if name not in config.datasets:
-        raise UserError(f"{path} has no dataset '{name}'. {nearest(name, config.datasets)}")
-    return config
 
 
 def _model_folder(config: Config, name: str, asked: str | None) -> Path:

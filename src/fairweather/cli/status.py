@@ -7,7 +7,7 @@ from typing import Any
 
 from fairweather.clean.status import SiteStatus, Status, assess, severity
 from fairweather.config import load_config
-from fairweather.errors import UserError, nearest
+from fairweather.errors import UserError
 from fairweather.report.display import Display, duration, plural
 
 
@@ -18,10 +18,9 @@ def status(path: Path, names: list[str], now: datetime, as_json: bool) -> tuple[
             f"{path} does not exist. Run this in the project's folder, or give --config."
         )
     config = load_config(project=path)
-    for name in sorted(set(names) - config.datasets.keys()):
-        raise UserError(f"There is no dataset '{name}'. {nearest(name, config.datasets)}")
     entries: list[tuple[tuple[int, int], dict[str, Any], str]] = []
-    for name in names or [name for name, each in config.datasets.items() if each.step]:
+    asked = {name: config.dataset(name) for name in names}
+    for name in asked or [name for name, each in config.datasets.items() if each.step]:
         target = Path("results", name, "quality/status.json")
         if not (path.parent / target).exists():
             reason = f"it has not been cleaned, or that failed. Run: snakemake {target}"

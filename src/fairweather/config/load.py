@@ -106,11 +106,15 @@ class Config:
         holding = (each for each in (*own, Path()) if any(matches(p, each) for p in patterns))
         return Folders(next(holding, project), project)
 
+    def dataset(self, name: str) -> Dataset:
+        """The entry of the dataset that a user names."""
+        if name not in self.datasets:
+            raise UserError(f"There is no dataset '{name}'. {nearest(name, self.datasets)}")
+        return self.datasets[name]
+
     def ingest_plan(self, dataset: str) -> IngestPlan:
         """All that reading a dataset depends on."""
-        if dataset not in self.datasets:
-            raise UserError(f"There is no dataset '{dataset}'. {nearest(dataset, self.datasets)}")
-        entry = self.datasets[dataset]
+        entry = self.dataset(dataset)
         return IngestPlan(
             name=dataset,
             folders=self.folders(dataset),
@@ -153,7 +157,7 @@ class Config:
 
     def analyses(self, dataset: str) -> list[str]:
         """The analyses that a dataset asks for, in its own order."""
-        return list(self.datasets[dataset].analyses or {})
+        return list(self.dataset(dataset).analyses or {})
 
     def variables_of(self, dataset: str) -> dict[str, Variable]:
         """The registry's entries for the variables that a dataset's results can have."""

@@ -1,4 +1,4 @@
-"""A simulated stand-in for the McDonald Observatory's weather archive, in the post's layout."""
+"""A simulated stand-in for the McDonald Observatory's weather archive."""
 
 from pathlib import Path
 

@@ -43,10 +43,11 @@ def _card(name: str, dataset: Listed, failure: str | None, now: datetime) -> dic
     built = not failure and (folder / "report.html").exists()
     paths = [path for path in dataset.sections if built and path.exists()]
     sections = [json.loads(path.read_text()) | {"id": path.parent.name} for path in paths]
-    states, daily = [], False
+    states, daily, state = [], False, "failed" if failure else "not built"
     if built:
         status = Status.model_validate_json((folder / "quality/status.json").read_bytes())
         states, daily = assess(status, now, dataset.display), (status.step or DAY) >= DAY
+        state = states[0].state if states else "ok"
     unwell = [each for each in states if each.reasons]
     # Sites with one reason share a line, and each site's worst comes before any site's second.
     sites_with: dict[str, list[str]] = {}
@@ -63,13 +64,7 @@ def _card(name: str, dataset: Listed, failure: str | None, now: datetime) -> dic
         "name": name,
         "built": built,
         "simulated": dataset.display.simulated,
-        "state": "failed"
-        if failure
-        else states[0].state
-        if states
-        else "ok"
-        if built
-        else "not built",
+        "state": state,
         "troubles": len(reasons),
         "reasons": [failure] if failure else reasons[:_MOST_REASONS],
         "others": max(len(reasons) - _MOST_REASONS, 0),
