@@ -514,6 +514,8 @@ publish:
   normal_period: [1991, 2020]
   normal_completeness: 0.8 # of its years
   fewest_years: 10 # a record that misses the period is compared with its own mean
+  usual_days: 15 # the page's usual range of a date is the mean of so many days around it...
+  usual_years: 3 # ...in at least so many years
   max_sheet_rows: 1048575
 
 # The pages.

@@ -20,8 +20,6 @@ from fairweather.report.section import Section, view
 from fairweather.settings import DAY, HOUR
 
 _SHOWN_DAYS, _SHOWN_MONTHS = 365, 24
-#: The usual range of a date is the mean of so many days around it, in at least so many years.
-_SMOOTHING_DAYS, _FEWEST_YEARS = 15, 3
 _NOTABLE = {
     ("air_temperature_max", "highest"): "Highest temperature",
     ("air_temperature_min", "lowest"): "Lowest temperature",
@@ -48,7 +46,7 @@ def section(record: Record, summary: Summary, display: Display, settings: Settin
         _records(page, summary.records, record, display)
         if len(record.sites) > 1:
             page.text(f"The figures show {site}, which has most data. The tables have every site.")
-        _temperature(page, own, record, display)
+        _temperature(page, own, record, display, settings)
         _rain(page, own, record, display)
     else:
         page.text(
@@ -128,7 +126,9 @@ def _records(page: Section, records: pd.DataFrame, record: Record, display: Disp
         page.table(pd.DataFrame(rows), "The records, from observations alone.", links=links)
 
 
-def _temperature(page: Section, own: Summary, record: Record, display: Display) -> None:
+def _temperature(
+    page: Section, own: Summary, record: Record, display: Display, settings: Settings
+) -> None:
     mean, low, high = (
         find(summarised(record), f"air_temperature{q}") for q in ("", "_min", "_max")
     )
@@ -142,11 +142,11 @@ def _temperature(page: Section, own: Summary, record: Record, display: Display) 
     year, past = days.tail(_SHOWN_DAYS), days[:-_SHOWN_DAYS]
     if len(normal := own.normals[own.normals["variable"] == name]):
         past = days[str(normal["first_year"].min()) : str(normal["last_year"].max())]
-    usual, unit = _usual_range(past, year.index), display.symbol(name)
+    usual, unit = _usual_range(past, year.index, settings), display.symbol(name)
     span = f"{plural(len(year), 'day')} to {_day(year.index[-1])}"
     title, caption = f"Temperature in the {span}", "Each day's temperature"
     if usual is None:
-        caption += f". Its usual range is shown once there are {_FEWEST_YEARS} earlier years."
+        caption += f". Its usual range is shown after {settings.usual_years} earlier years."
     else:
         excess = (year.mean(axis=1, skipna=False) - usual.mean(axis=1)).mean()
         way = "warmer" if excess > 0 else "colder"
@@ -158,14 +158,16 @@ def _temperature(page: Section, own: Summary, record: Record, display: Display) 
     page.figure("temperature", figure, caption)
 
 
-def _usual_range(past: pd.DataFrame, dates: pd.DatetimeIndex) -> pd.DataFrame | None:
+def _usual_range(
+    past: pd.DataFrame, dates: pd.DatetimeIndex, settings: Settings
+) -> pd.DataFrame | None:
     """The `low` and `high` that the `past` days give for each date, if there are years enough."""
     by_date = (known := past.dropna()).groupby(known.index.day_of_year)
-    if not by_date.size().median() >= _FEWEST_YEARS:
+    if not by_date.size().median() >= settings.usual_years:
         return None
     ends = by_date.mean() if "low" in past else by_date["mean"].quantile([0.1, 0.9]).unstack()
     thrice = pd.concat([ends.reindex(range(1, 367))] * 3)  # the year is a circle
-    smooth = thrice.rolling(_SMOOTHING_DAYS, 1, center=True).mean()[366:732]
+    smooth = thrice.rolling(settings.usual_days, 1, center=True).mean()[366:732]
     return smooth.loc[dates.day_of_year].set_axis(dates).set_axis(["low", "high"], axis=1)
 
 

@@ -35,6 +35,10 @@ class Settings(Strict):
     fewest_years: PositiveInt | None
     """A series that does not cover the period is compared with the mean of all its years, if it
     has this many. With null, it has no normal."""
+    usual_days: int = Field(ge=1, le=365)
+    """On the page, a date's usual range of temperature is the mean of so many days around it."""
+    usual_years: int = Field(ge=1)
+    """It is shown once there are so many earlier years."""
     max_sheet_rows: int = Field(ge=1, le=1_048_575)
     """A longer table is left out of the workbook, which says so. The default is Excel's limit."""
 
