@@ -1,10 +1,10 @@
 """Choose a method for each gap length, size the intervals, and fill."""
 
+from fairweather.workflow.job import job
 from fairweather.analyses.fill.apply import apply, fill
 from fairweather.analyses.fill.settings import Settings
 from fairweather.analyses.fill.trials import Estimates
 from fairweather.storage import read_table
-from fairweather.workflow.job import job
 
 with job(snakemake, Settings) as run:
     paths = zip(*(snakemake.input.get(name, []) for name in Estimates._fields), strict=True)

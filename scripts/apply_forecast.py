@@ -1,8 +1,8 @@
 """Backtest every model, and forecast from the record's last day."""
 
+from fairweather.workflow.job import job
 from fairweather.analyses.forecast.apply import forecast
 from fairweather.analyses.forecast.settings import Settings
-from fairweather.workflow.job import job
 
 with job(snakemake, Settings) as run:
     run.save(**forecast(run.record, run.settings)._asdict())

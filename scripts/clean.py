@@ -1,9 +1,9 @@
 """Merge, check and resample a dataset's ingested table."""
 
+from fairweather.workflow.job import job
 from fairweather.config.plans import CleanPlan
 from fairweather.reanalysis.joining import Reanalysis
 from fairweather.record.ingested import Ingested
-from fairweather.workflow.job import job
 
 with job(snakemake, CleanPlan) as run:
     reanalysis = run.read(Reanalysis) if snakemake.input.get("series") else None

@@ -1,8 +1,8 @@
 """Run every method on the real gaps and on test gaps, for a share of the sites and variables."""
 
+from fairweather.workflow.job import job
 from fairweather.analyses.fill.settings import Settings
 from fairweather.analyses.fill.trials import estimate_gaps
-from fairweather.workflow.job import job
 
 with job(snakemake, Settings) as run:
     number, parts = map(int, snakemake.wildcards.part.split("of"))

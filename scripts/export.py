@@ -1,7 +1,7 @@
 """Copy a result table for spreadsheets."""
 
-from fairweather.storage import read_table
 from fairweather.workflow.job import NoSettings, job
+from fairweather.storage import read_table
 
 with job(snakemake, NoSettings) as run:
     table = read_table(snakemake.input.table)

@@ -1,10 +1,10 @@
 """Make the cloud section of a dataset's page."""
 
+from fairweather.workflow.job import job
 from fairweather.analyses.clouds.apply import Results
 from fairweather.analyses.clouds.model.lookup import Lookup
 from fairweather.analyses.clouds.section import section
 from fairweather.analyses.clouds.settings import Settings
-from fairweather.workflow.job import job
 
 with job(snakemake, Settings) as run:
     lookup = Lookup.load(snakemake.input.lookup)

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from fairweather.workflow.job import NoSettings, job
 from fairweather.clean.dataset import Cleaned
 from fairweather.clean.section import quality_section
 from fairweather.clean.status import Status
 from fairweather.storage import read_table
-from fairweather.workflow.job import NoSettings, job
 
 with job(snakemake, NoSettings) as run:
     ledger = read_table(snakemake.input.ledger)

@@ -1,9 +1,9 @@
 """Make the storms' section of a dataset's page."""
 
+from fairweather.workflow.job import NoSettings, job
 from fairweather.analyses.storms.apply import Results
 from fairweather.analyses.storms.evaluate import Evaluation
 from fairweather.analyses.storms.section import section
-from fairweather.workflow.job import NoSettings, job
 
 with job(snakemake, NoSettings) as run:
     run.save(section=section(run.read(Results), run.read(Evaluation), run.display))

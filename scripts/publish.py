@@ -1,5 +1,6 @@
 """Gather each variable's best values, and summarise their days, months and years."""
 
+from fairweather.workflow.job import job
 from fairweather.publish.best import Estimates, best_record, describe_variables, for_spreadsheet
 from fairweather.publish.netcdf import write_netcdf
 from fairweather.publish.section import notes, section
@@ -8,7 +9,6 @@ from fairweather.publish.shown import in_shown_units
 from fairweather.publish.summary import summary
 from fairweather.publish.workbook import write_workbook
 from fairweather.storage import read_metadata
-from fairweather.workflow.job import job
 
 with job(snakemake, Settings) as run:
     settings, display, credit = run.settings, run.display, snakemake.params.credit

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from fairweather.workflow.job import job
 from fairweather.record import read_record
 from fairweather.report.explorer import record_views
 from fairweather.report.pages import About, dataset_pages
 from fairweather.report.settings import Settings
 from fairweather.storage import atomic_write, read_metadata, read_table
-from fairweather.workflow.job import job
 
 with job(snakemake, Settings) as run:
     given, views = snakemake.input, []

@@ -3,9 +3,9 @@
 import time
 from pathlib import Path
 
+from fairweather.workflow.job import job
 from fairweather.config.plans import ReanalysisPlan
 from fairweather.storage import read_table
-from fairweather.workflow.job import job
 
 with job(snakemake, ReanalysisPlan) as run:
     found = run.settings.run(read_table(snakemake.input.table), read_table(snakemake.input.sites))

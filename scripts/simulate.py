@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from fairweather.simulate.settings import Simulation
 from fairweather.workflow.job import job
+from fairweather.simulate.settings import Simulation
 
 with job(snakemake, Simulation) as run:
     run.settings.write(Path(snakemake.output.folder))

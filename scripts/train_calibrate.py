@@ -1,11 +1,11 @@
 """Validate, fit and apply the calibration of a dataset's sensors."""
 
+from fairweather.workflow.job import job
 from fairweather.analyses.calibrate.apply import calibrate
 from fairweather.analyses.calibrate.clock import MonitorClock
 from fairweather.analyses.calibrate.settings import Settings
 from fairweather.settings import HOUR
 from fairweather.storage import read_table
-from fairweather.workflow.job import job
 
 with job(snakemake, Settings) as run:
     step = run.record.step

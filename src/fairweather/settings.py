@@ -33,9 +33,7 @@ _UNITS = {
 class Strict(BaseModel):
     """A frozen mapping that refuses unknown keys. A field's docstring is its reference text."""
 
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True
-    )
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     @model_validator(mode="before")
     @classmethod

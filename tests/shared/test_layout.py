@@ -5,7 +5,6 @@ import re
 import tomllib
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
-from pathlib import Path
 
 import pytest
 import yaml
@@ -13,7 +12,7 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from fairweather import PACKAGE, PIPELINE
-from fairweather.workflow.code import library
+from fairweather.workflow.code import files_behind
 
 SOURCES = {
     ".".join(path.relative_to(PACKAGE).with_suffix("").parts): path.read_text()
@@ -70,7 +69,7 @@ def test_a_rule_tracks_all_the_code_that_its_script_imports(script):
         found |= new
         waiting += new
     display = PACKAGE / "report/display.py"  # which every job can load, and only sections use
-    assert found - {display} - set(map(Path, library(script.stem))) == set()
+    assert found - {display} - set(files_behind(script.stem)) == set()
 
 
 @pytest.mark.parametrize(
@@ -88,9 +87,9 @@ def test_a_rule_tracks_all_the_code_that_its_script_imports(script):
     ],
 )
 def test_a_rule_tracks_its_own_stage_and_no_other(script, tracked, untracked):
-    files = library(script)
+    files = files_behind(script)
     assert (PACKAGE / untracked).is_file()
-    assert str(PACKAGE / tracked) in files and str(PACKAGE / untracked) not in files
+    assert PACKAGE / tracked in files and PACKAGE / untracked not in files
 
 
 def test_the_pins_satisfy_pyproject_and_conda_uses_the_same_list():

@@ -6,7 +6,6 @@ rule train_calibrate:
     input:
         clean="results/{dataset}/clean.parquet",
         ingested="results/{dataset}/ingested.parquet",
-        code=library("train_calibrate"),
     output:
         model="results/{dataset}/calibrate/model.json",
         calibrated="results/{dataset}/calibrate/calibrated.parquet",
@@ -31,6 +30,7 @@ rule train_calibrate:
         mem_mb=memory(60),
         runtime=runtime(0.1),
     params:
+        code=library("train_calibrate"),
         settings=calibrate_settings,
         clocks=monitor_clocks,
         named_in_config=sites_named_in_config,
@@ -42,7 +42,6 @@ rule plot_calibrate:
     """Draw the calibration and its evidence."""
     input:
         **rules.train_calibrate.output,
-        code=library("plot_calibrate"),
     output:
         section="results/{dataset}/calibrate/section.json",
         figures=figures("calibrate"),
@@ -54,6 +53,7 @@ rule plot_calibrate:
         mem_mb=memory(10),
         runtime=runtime(0.01),
     params:
+        code=library("plot_calibrate"),
         display=display,
     script:
         "../../scripts/plot_calibrate.py"

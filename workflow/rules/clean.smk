@@ -9,7 +9,6 @@ rule clean:
         ledger="results/{dataset}/ingest/ledger.csv",
         set_aside="results/{dataset}/ingest/set_aside.csv",
         sites="results/{dataset}/ingest/sites.csv",
-        code=library("clean"),
     output:
         record="results/{dataset}/clean.parquet",
         rows="results/{dataset}/quality/rows.csv",
@@ -28,6 +27,7 @@ rule clean:
         mem_mb=memory(60),
         runtime=runtime(0.05),
     params:
+        code=library("clean"),
         settings=lambda wildcards: as_param(CONFIG.clean_plan(wildcards.dataset)),
         contents=correction_contents,
     script:
@@ -45,7 +45,6 @@ rule plot_quality:
         corrections="results/{dataset}/quality/corrections.csv",
         state="results/{dataset}/quality/status.json",
         ledger="results/{dataset}/ingest/ledger.csv",
-        code=library("plot_quality"),
     output:
         section="results/{dataset}/quality/section.json",
         figures=figures("quality"),
@@ -57,6 +56,7 @@ rule plot_quality:
         mem_mb=memory(40),
         runtime=runtime(0.05),
     params:
+        code=library("plot_quality"),
         display=display,
     script:
         "../../scripts/plot_quality.py"

@@ -5,7 +5,6 @@ rule evaluate_clouds:
     """Score each classifier on shuffled rows and on held-out outages."""
     input:
         clean="results/{dataset}/clean.parquet",
-        code=library("evaluate_clouds"),
     output:
         scores="results/{dataset}/clouds/scores.csv",
         confusion="results/{dataset}/clouds/confusion.csv",
@@ -24,6 +23,7 @@ rule evaluate_clouds:
         mem_mb=memory(300),
         runtime=runtime(0.2),
     params:
+        code=library("evaluate_clouds"),
         settings=settings("clouds"),
     script:
         "../../scripts/evaluate_clouds.py"
@@ -33,7 +33,6 @@ rule apply_clouds:
     """Train and save the model, fill the sky sensor's outages, and total the clear hours."""
     input:
         clean="results/{dataset}/clean.parquet",
-        code=library("apply_clouds"),
     output:
         model="results/{dataset}/clouds/model.skops",
         lookup="results/{dataset}/clouds/single_reading.json",
@@ -50,6 +49,7 @@ rule apply_clouds:
         mem_mb=memory(60),
         runtime=runtime(0.1),
     params:
+        code=library("apply_clouds"),
         settings=settings("clouds"),
     script:
         "../../scripts/apply_clouds.py"
@@ -61,7 +61,6 @@ rule plot_clouds:
         **rules.evaluate_clouds.output,
         **rules.apply_clouds.output,
         clean="results/{dataset}/clean.parquet",
-        code=library("plot_clouds"),
     output:
         section="results/{dataset}/clouds/section.json",
         figures=figures("clouds"),
@@ -73,6 +72,7 @@ rule plot_clouds:
         mem_mb=memory(40),
         runtime=runtime(0.05),
     params:
+        code=library("plot_clouds"),
         display=display,
         settings=settings("clouds"),
     script:

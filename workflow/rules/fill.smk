@@ -13,7 +13,6 @@ rule evaluate_fill:
     """Run every method on the real gaps and on test gaps, for a share of the sites and variables."""
     input:
         clean="results/{dataset}/clean.parquet",
-        code=library("evaluate_fill"),
     output:
         candidates="results/{dataset}/fill/parts/{part}/candidates.parquet",
         trials="results/{dataset}/fill/parts/{part}/trials.parquet",
@@ -27,6 +26,7 @@ rule evaluate_fill:
         mem_mb=memory(60),
         runtime=runtime(1),
     params:
+        code=library("evaluate_fill"),
         settings=settings("fill"),
     script:
         "../../scripts/evaluate_fill.py"
@@ -38,7 +38,6 @@ rule apply_fill:
         clean="results/{dataset}/clean.parquet",
         candidates=fill_parts(rules.evaluate_fill.output.candidates),
         trials=fill_parts(rules.evaluate_fill.output.trials),
-        code=library("apply_fill"),
     output:
         filled="results/{dataset}/fill/filled.parquet",
         gaps="results/{dataset}/fill/gaps.csv",
@@ -52,6 +51,7 @@ rule apply_fill:
         mem_mb=memory(100),
         runtime=runtime(1),
     params:
+        code=library("apply_fill"),
         settings=settings("fill"),
     script:
         "../../scripts/apply_fill.py"
@@ -62,7 +62,6 @@ rule plot_fill:
     input:
         **rules.apply_fill.output,
         clean="results/{dataset}/clean.parquet",
-        code=library("plot_fill"),
     output:
         section="results/{dataset}/fill/section.json",
         figures=figures("fill"),
@@ -74,6 +73,7 @@ rule plot_fill:
         mem_mb=memory(50),
         runtime=runtime(0.1),
     params:
+        code=library("plot_fill"),
         settings=settings("fill"),
         display=display,
     script:

@@ -2,7 +2,6 @@ rule apply_forecast:
     """Backtest every model, and forecast from the record's last day."""
     input:
         clean="results/{dataset}/clean.parquet",
-        code=library("apply_forecast"),
     output:
         backtest="results/{dataset}/forecast/backtest.parquet",
         forecast="results/{dataset}/forecast/forecast.csv",
@@ -19,6 +18,7 @@ rule apply_forecast:
         mem_mb=memory(60),
         runtime=runtime(5),
     params:
+        code=library("apply_forecast"),
         settings=settings("forecast"),
     script:
         "../../scripts/apply_forecast.py"
@@ -28,7 +28,6 @@ rule plot_forecast:
     """Draw the forecast section."""
     input:
         **rules.apply_forecast.output,
-        code=library("plot_forecast"),
     output:
         section="results/{dataset}/forecast/section.json",
         figures=figures("forecast"),
@@ -40,6 +39,7 @@ rule plot_forecast:
         mem_mb=memory(20),
         runtime=runtime(0.1),
     params:
+        code=library("plot_forecast"),
         settings=settings("forecast"),
         display=display,
     script:

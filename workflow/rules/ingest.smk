@@ -5,7 +5,6 @@ rule ingest:
     """Read a dataset's raw files into standard units, and account for every line."""
     input:
         raw=raw_files,
-        code=library("ingest"),
     output:
         table="results/{dataset}/ingested.parquet",
         ledger="results/{dataset}/ingest/ledger.csv",
@@ -19,6 +18,7 @@ rule ingest:
         mem_mb=memory(40),
         runtime=runtime(0.02),
     params:
+        code=library("ingest"),
         settings=lambda wildcards: as_param(CONFIG.ingest_plan(wildcards.dataset)),
         contents=raw_contents,
     script:

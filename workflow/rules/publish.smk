@@ -7,7 +7,6 @@ rule publish:
         unpack(estimates),
         clean="results/{dataset}/clean.parquet",
         ingested="results/{dataset}/ingested.parquet",
-        code=library("publish"),
     output:
         record="results/{dataset}/publish/record.parquet",
         spreadsheet="results/{dataset}/publish/record.csv",
@@ -29,6 +28,7 @@ rule publish:
         mem_mb=memory(60),
         runtime=runtime(0.1),
     params:
+        code=library("publish"),
         settings=settings("publish"),
         display=display,
         credit=lambda wildcards: CONFIG.about(wildcards.dataset)["credit"],

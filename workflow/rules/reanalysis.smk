@@ -3,7 +3,6 @@ rule retrieve_reanalysis:
     input:
         table="results/{dataset}/ingested.parquet",
         sites="results/{dataset}/ingest/sites.csv",
-        code=library("retrieve_reanalysis"),
     output:
         series="results/{dataset}/reanalysis/series.parquet",
         cells="results/{dataset}/reanalysis/cells.csv",
@@ -13,6 +12,7 @@ rule retrieve_reanalysis:
     conda:
         ENVIRONMENT
     params:
+        code=library("retrieve_reanalysis"),
         settings=lambda wildcards: as_param(CONFIG.reanalysis_plan(wildcards.dataset)),
         offline=last_offline,
     script:

@@ -5,7 +5,6 @@ rule export:
     """Copy a result table for spreadsheets."""
     input:
         table="results/{dataset}/{table}.parquet",
-        code=library("export"),
     output:
         spreadsheet="results/{dataset}/{table}.csv",
     log:
@@ -18,6 +17,7 @@ rule export:
         mem_mb=memory(40),
         runtime=runtime(0.05),
     params:
+        code=library("export"),
         rows=lambda wildcards: "model == 'selected'" * wildcards.table.endswith("backtest"),
     script:
         "../../scripts/export.py"
@@ -30,7 +30,6 @@ rule report:
         spreadsheets=spreadsheets,
         sections=lambda wildcards: sections(wildcards.dataset),
         ingested="results/{dataset}/ingested.parquet",
-        code=library("report"),
     output:
         page="results/{dataset}/report.html",
         pages=directory("results/{dataset}/pages"),
@@ -42,6 +41,7 @@ rule report:
         mem_mb=memory(10),
         runtime=runtime(0.02),
     params:
+        code=library("report"),
         settings=settings("report"),
         display=display,
         about=lambda wildcards: json.dumps(CONFIG.about(wildcards.dataset)),
@@ -54,7 +54,6 @@ rule index:
     input:
         pages=expand("results/{dataset}/report.html", dataset=CONFIG.datasets),
         states=expand("results/{dataset}/quality/status.json", dataset=CONFIG.datasets),
-        code=library("index"),
     output:
         page="results/index.html",
     log:
@@ -63,6 +62,7 @@ rule index:
     conda:
         ENVIRONMENT
     params:
+        code=library("index"),
         settings=lambda wildcards: listing().model_dump_json(exclude_defaults=True),
         today=str(date.today()),  # a station falls silent without any file changing
         last_failure=LAST_FAILURE.read_text() if LAST_FAILURE.exists() else "",

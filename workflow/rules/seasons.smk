@@ -2,7 +2,6 @@ rule apply_seasons:
     """Cluster the days of the year, and divide it into contiguous seasons."""
     input:
         clean="results/{dataset}/clean.parquet",
-        code=library("apply_seasons"),
     output:
         climatology="results/{dataset}/seasons/climatology.csv",
         labels="results/{dataset}/seasons/labels.csv",
@@ -18,6 +17,7 @@ rule apply_seasons:
         mem_mb=memory(60),
         runtime=runtime(2),
     params:
+        code=library("apply_seasons"),
         settings=settings("seasons"),
     script:
         "../../scripts/apply_seasons.py"
@@ -27,7 +27,6 @@ rule plot_seasons:
     """Draw the seasons section."""
     input:
         **rules.apply_seasons.output,
-        code=library("plot_seasons"),
     output:
         section="results/{dataset}/seasons/section.json",
         figures=figures("seasons"),
@@ -39,6 +38,7 @@ rule plot_seasons:
         mem_mb=memory(20),
         runtime=runtime(0.1),
     params:
+        code=library("plot_seasons"),
         settings=settings("seasons"),
         display=display,
     script:

@@ -1,7 +1,5 @@
 rule simulate:
     """Write a simulated dataset's raw files."""
-    input:
-        code=library("simulate"),
     output:
         folder=directory("results/{dataset}/raw"),
     log:
@@ -12,6 +10,7 @@ rule simulate:
         mem_mb=memory(0),
         runtime=runtime(0),
     params:
+        code=library("simulate"),
         settings=lambda wildcards: as_param(CONFIG.datasets[wildcards.dataset].simulate),
     script:
         "../../scripts/simulate.py"

@@ -5,7 +5,6 @@ rule apply_storms:
     """Give each event its storm, and catalogue the storms."""
     input:
         clean="results/{dataset}/clean.parquet",
-        code=library("apply_storms"),
     output:
         events="results/{dataset}/storms/events.parquet",
         catalogue="results/{dataset}/storms/catalogue.csv",
@@ -19,6 +18,7 @@ rule apply_storms:
         mem_mb=memory(400),
         runtime=runtime(2),
     params:
+        code=library("apply_storms"),
         settings=settings("storms"),
     script:
         "../../scripts/apply_storms.py"
@@ -28,7 +28,6 @@ rule evaluate_storms:
     """Score every method, search Method 1's factors and run the simulation study."""
     input:
         events=rules.apply_storms.output.events,
-        code=library("evaluate_storms"),
     output:
         scores="results/{dataset}/storms/scores.csv",
         timings="results/{dataset}/storms/timings.csv",
@@ -46,6 +45,7 @@ rule evaluate_storms:
         mem_mb=memory(100),
         runtime=runtime(2),
     params:
+        code=library("evaluate_storms"),
         settings=settings("storms"),
     script:
         "../../scripts/evaluate_storms.py"
@@ -56,7 +56,6 @@ rule plot_storms:
     input:
         **rules.evaluate_storms.output,
         **rules.apply_storms.output,
-        code=library("plot_storms"),
     output:
         section="results/{dataset}/storms/section.json",
         figures=figures("storms"),
@@ -68,6 +67,7 @@ rule plot_storms:
         mem_mb=memory(30),
         runtime=runtime(0.1),
     params:
+        code=library("plot_storms"),
         display=display,
     script:
         "../../scripts/plot_storms.py"

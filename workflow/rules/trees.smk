@@ -5,7 +5,6 @@ rule train_trees:
     """Grow and cross-validate a tree for each target."""
     input:
         clean="results/{dataset}/clean.parquet",
-        code=library("train_trees"),
     output:
         scores="results/{dataset}/trees/scores.csv",
         nodes="results/{dataset}/trees/nodes.parquet",
@@ -19,6 +18,7 @@ rule train_trees:
         mem_mb=memory(30),
         runtime=runtime(0.01),
     params:
+        code=library("train_trees"),
         settings=settings("trees"),
     script:
         "../../scripts/train_trees.py"
@@ -28,7 +28,6 @@ rule plot_trees:
     """Draw each tree and its importances."""
     input:
         **rules.train_trees.output,
-        code=library("plot_trees"),
     output:
         section="results/{dataset}/trees/section.json",
         figures=figures("trees"),
@@ -40,6 +39,7 @@ rule plot_trees:
         mem_mb=memory(0),
         runtime=runtime(0),
     params:
+        code=library("plot_trees"),
         display=display,
     script:
         "../../scripts/plot_trees.py"

@@ -3,17 +3,49 @@
 `python -m fairweather.config.schema` prints docs/config.md.
 """
 
+import ast
+import inspect
 import json
+from itertools import pairwise
+from pathlib import Path
 from types import GenericAlias
 from typing import Any
 
 import yaml
 from pydantic import create_model
+from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core.core_schema import ModelSchema
 
 from fairweather import PIPELINE
 from fairweather.config.load import ANALYSES, STAGES, Dataset, section_model
 from fairweather.record.variables import Variable, built_in, symbol
 from fairweather.settings import Strict
+
+
+class _Described(GenerateJsonSchema):
+    """Describes each field by the docstring under it.
+
+    Pydantic's `use_attribute_docstrings` would parse the source at every import, in every job.
+    """
+
+    def model_schema(self, schema: ModelSchema) -> dict[str, Any]:
+        described, model = super().model_schema(schema), schema["cls"]
+        for base in reversed(model.__mro__):
+            for name, text in _docstrings(base).items() if issubclass(base, Strict) else ():
+                key = model.model_fields[name].alias or name
+                described["properties"][key]["description"] = text
+        return described
+
+
+def _docstrings(model: type) -> dict[str, str]:
+    module, name = ast.parse(Path(inspect.getfile(model)).read_bytes()), model.__name__
+    bodies = [n.body for n in module.body if isinstance(n, ast.ClassDef) and n.name == name]
+    return {
+        ast.unparse(field.target): inspect.cleandoc(ast.literal_eval(after.value))
+        for body in bodies
+        for field, after in pairwise(body)
+        if isinstance(field, ast.AnnAssign) and isinstance(after, ast.Expr)
+    }
 
 
 def config_schema() -> dict[str, Any]:
@@ -31,7 +63,7 @@ def config_schema() -> dict[str, Any]:
         **stages,
         **analyses,
     )
-    return _loosen(whole.model_json_schema())
+    return _loosen(whole.model_json_schema(schema_generator=_Described))
 
 
 def _loosen(schema: Any) -> Any:
@@ -53,7 +85,9 @@ def reference() -> str:
     contents = ", ".join(f"[`{path}`](#{path.replace('.', '').lower()})" for path in sections)
     parts = [_INTRODUCTION, f"Sections: {contents}, [the registry](#the-registry)."]
     for path, model in sections.items():
-        parts += _tables(path, model.model_json_schema(), defaults.get(path, {}))
+        parts += _tables(
+            path, model.model_json_schema(schema_generator=_Described), defaults.get(path, {})
+        )
     rows = [
         [
             f"`{name}`",

@@ -8,8 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from fairweather.record.neighbours import EARTH_RADIUS_KM
-from fairweather.record.sites import Site
+from fairweather.record.sites import EARTH_RADIUS_KM, Site
 from fairweather.report.display import Display, number
 from fairweather.report.kit import BLUE, GREY, INK, ORANGE, PALE, RED, SKY, legend, subplots
 

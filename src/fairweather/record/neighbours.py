@@ -3,11 +3,8 @@
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.spatial import KDTree
 
-from fairweather.record.sites import Site
-
-EARTH_RADIUS_KM = 6371.0
+from fairweather.record.sites import EARTH_RADIUS_KM, Site
 
 
 def nearest_sites(sites: Mapping[str, Site], count: int) -> dict[str, dict[str, float]]:
@@ -17,8 +14,10 @@ def nearest_sites(sites: Mapping[str, Site], count: int) -> dict[str, dict[str, 
         for name, site in sites.items()
         if site.latitude is not None and site.longitude is not None
     }
-    if not placed:
-        return {}
+    if len(placed) < 2:
+        return {name: {} for name in placed}
+    from scipy.spatial import KDTree  # slow to import, and a lone station does without
+
     names = list(placed)
     north, east = np.radians(list(placed.values())).T
     points = np.column_stack(

@@ -6,6 +6,8 @@ from pydantic import Field
 
 from fairweather.settings import Strict
 
+EARTH_RADIUS_KM = 6371.0
+
 
 class Site(Strict):
     """A station's position and role."""

@@ -1,15 +1,20 @@
 """The library files that a script depends on, so that editing one reruns just its users.
 
-Whole packages are listed, and no source is read. Whatever is not known to belong to another
+Whole packages are listed, and no import is traced. Whatever is not known to belong to another
 stage counts as shared, so a new file can cause a needless rerun but is never missed.
 """
 
+import hashlib
 import re
 from fnmatch import translate
 from functools import cache
+from pathlib import Path
 
 from fairweather import PACKAGE
 from fairweather.config import ANALYSES
+from fairweather.storage.raw import sha256
+
+_hash = cache(sha256)
 
 #: Each package that only some jobs use, by the word in their scripts' names.
 _STAGES = {name: name for name in ("ingest", "clean", "simulate", "publish", "reanalysis")}
@@ -20,7 +25,7 @@ _STAGES |= {"quality": "clean", "report": "report", "index": "report", "export":
 _BORROWED = {"analyses/storms": ["simulate"], "clean": ["reanalysis"], "report": ["clean"]}
 
 #: Files that only draw or word results, and those that only assemble whole pages.
-_SECTIONS = ("report/*", "*/section*", "*/figures*", "*_figures.py", "*/form.*")
+_SECTIONS = ("report/*", "*/section*", "*/figures*", "*/form.*")
 _PAGES = ("report/pages.py", "report/explorer.py", "report/templat*", "workflow/dashboard.py")
 
 #: What reaches a job through its params, if at all.
@@ -28,7 +33,16 @@ _PLANNING: tuple[str, ...] = ("cli/*", "config/schema.py", "config/load.py", "pr
 _PLANNING += tuple(f"workflow/{name}.py" for name in ("code", "lock", "outcome", "retire"))
 
 
-def library(script: str) -> list[str]:
+def library(script: str) -> str:
+    """A param that changes with the content of any file behind the script.
+
+    As inputs, the files would each be dated and hashed again for every job.
+    """
+    hashes = "".join(map(_hash, files_behind(script)))
+    return f"library {hashlib.sha256(hashes.encode()).hexdigest()[:16]}"
+
+
+def files_behind(script: str) -> list[Path]:
     """The files behind `scripts/<script>.py`, whose name holds its stage's, as `plot_fill` does."""
     words = script.split("_")
     own = {_STAGES[word] for word in words if word in _STAGES} or set(_STAGES.values())
@@ -37,7 +51,7 @@ def library(script: str) -> list[str]:
     if "report" not in own:
         unused += _PAGES if "plot" in words or "publish" in own else _PAGES + _SECTIONS
     left_out = re.compile("|".join(map(translate, unused)))
-    return [f"{PACKAGE}/{name}" for name in _files() if not left_out.match(name)]
+    return [PACKAGE / name for name in _files() if not left_out.match(name)]
 
 
 @cache

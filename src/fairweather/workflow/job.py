@@ -73,9 +73,8 @@ class Job(Generic[SettingsT]):
 
     @cached_property
     def _inputs(self) -> list[Path]:
-        code = set(self.snakemake.input.code)
         names = [*self.snakemake.input, *self.snakemake.params.get("contents", {})]
-        paths = [Path(name) for name in dict.fromkeys(names) if name not in code]
+        paths = map(Path, dict.fromkeys(names))
         return [f for path in paths for f in (sorted(path.rglob("[!.]*")) or [path]) if f.is_file()]
 
     @cached_property
