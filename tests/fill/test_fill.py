@@ -92,8 +92,32 @@ def test_what_is_applied_is_what_was_scored(network, blank):
     trials = estimate_gaps(record, QUICK).trials
     first_site = trials[(trials["row"] < 480) & (trials["gap"] < len(record.table))]
     applied = estimate_gaps(blank(record, first_site["row"]), QUICK).candidates
-    columns = ["row", "length", "interpolation", "own_record", "neighbours", "neighbours_scale"]
-    pd.testing.assert_frame_equal(applied[columns], first_site[columns].reset_index(drop=True))
+    scored, columns = first_site.reset_index(drop=True), ["row", "length", "interpolation"]
+    pd.testing.assert_frame_equal(applied[columns], scored[columns])
+    # The two differ only in the rows on which their weights and penalty were tuned.
+    for method in "own_record", "neighbours":
+        assert rmse(scored[method], applied[method]) < rmse(scored[method], scored["observed"]) / 3
+
+
+def test_values_that_a_test_hid_are_put_back_for_the_real_gaps(network, blank):
+    record, gap, cut = blank(network(days=20), np.arange(200, 248)), [[200, 248]], [[260, 380]]
+    changed = record.table.copy()
+    changed.loc[300:379, T] += 5
+    fills = []
+    for each in record, replace(record, table=changed):
+        methods = Methods(each, "site0", T, SETTINGS)
+        methods.model = replace(methods.model, kriging=False, prewhitening=0)
+        fills.append([methods.estimates(np.array(g))["neighbours"] for g in (cut, gap)])
+    assert fills[0][0].equals(fills[1][0])
+    assert (fills[1][1] - fills[0][1]).abs().mean() > 0.2
+
+
+def test_no_round_of_tests_learns_from_what_it_hides(network):
+    record, first, second = network(days=20), np.array([[100, 148]]), np.array([[300, 348]])
+    used = Methods(record, "site0", T, SETTINGS)
+    used.estimates(first)
+    fresh = Methods(record, "site0", T, SETTINGS).estimates(second)
+    pd.testing.assert_frame_equal(used.estimates(second), fresh, check_exact=True)
 
 
 def test_the_seed_is_the_users(network):

@@ -43,7 +43,7 @@ def test_a_covariance_that_cannot_be_factorised_is_an_error():
     kriging = Kriging(np.r_[np.random.default_rng(0).normal(size=99), np.nan], 24)
     kriging.covariance[1] = 2 * kriging.covariance[0]
     with pytest.raises(np.linalg.LinAlgError):
-        kriging.predict(99, 100)
+        kriging.predict(np.array([[99, 100]]))
 
 
 def test_humidity_in_fog_is_at_most_100(make_record, blank):
@@ -115,12 +115,26 @@ def test_fills_are_put_in_order_and_observations_stay(make_record, truth, estima
         assert filled[f"{name}_lower"][0] <= filled[name][0] <= filled[f"{name}_upper"][0]
 
 
+def test_kriging_in_batches_and_pieces_solves_the_kriging_equations(monkeypatch):
+    monkeypatch.setattr("fairweather.analyses.fill.model.kriging.BATCH_CELLS", 2000)
+    series, gaps = np.sin(np.arange(300) / 5), np.array([[0, 2], [9, 11], [40, 200], [298, 300]])
+    steps = np.concatenate([np.arange(*gap) for gap in gaps])
+    series[steps] = np.nan
+    kriging = Kriging(series, 24)
+    kriging.covariance = 0.9 ** np.arange(300)  # Markov, so only a gap's edges have any weight
+    known = np.flatnonzero(np.isfinite(series))
+    among, across = (0.9 ** np.abs(known[:, None] - each) for each in (known, steps))
+    weights = np.linalg.solve(among, across)
+    expected = series[known] @ weights, 1 - (weights * across).sum(axis=0)
+    np.testing.assert_allclose(kriging.predict(gaps)[:2], expected, atol=1e-9)
+
+
 def test_kriging_an_autoregression_gives_the_textbook_answer():
     rng, memory = np.random.default_rng(0), 0.8
     series = np.zeros(20_000)
     for step in range(1, len(series)):
         series[step] = memory * series[step - 1] + rng.normal()
     series[999:1002] = 3, np.nan, 2
-    (mean,), (variance,), _ = Kriging(series, 24).predict(1000, 1001)
+    (mean,), (variance,), _ = Kriging(series, 24).predict(np.array([[1000, 1001]]))
     assert mean == pytest.approx(memory * (3 + 2) / (1 + memory**2), abs=0.2)
     assert variance == pytest.approx(1 / (1 + memory**2), rel=0.1)

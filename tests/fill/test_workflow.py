@@ -36,7 +36,9 @@ def test_two_jobs_give_the_tables_of_the_library_and_a_section(project, network)
     assert filled.attrs["units"]["air_temperature_upper"] == "degC"
     flags = read_record(project / "results/a/fill/filled.parquet").table["air_temperature_flag"]
     assert list(np.flatnonzero(flags == "filled")) == list(range(200, 224))
-    assert (project / "results/a/fill/parts/2of2/trials.parquet").exists()
+    assert (project / "logs/a/evaluate_fill/2of2.log").exists()
+    assert not list((project / "results/a/fill/parts").rglob("*.parquet"))
+    assert "Nothing to be done" in project.run("-n", "results/a/fill/section.json").stdout
     page = json.loads((project / "results/a/fill/section.json").read_text())
     assert page["finding"].startswith(
         "Filled 24 of 24 missing values. In these gaps, expect an error of 0."

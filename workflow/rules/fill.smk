@@ -14,8 +14,8 @@ rule evaluate_fill:
     input:
         clean="results/{dataset}/clean.parquet",
     output:
-        candidates="results/{dataset}/fill/parts/{part}/candidates.parquet",
-        trials="results/{dataset}/fill/parts/{part}/trials.parquet",
+        candidates=temp("results/{dataset}/fill/parts/{part}/candidates.parquet"),
+        trials=temp("results/{dataset}/fill/parts/{part}/trials.parquet"),
     log:
         "logs/{dataset}/evaluate_fill/{part}.log",
     wildcard_constraints:

@@ -1,5 +1,6 @@
 """Fill a record's gaps from the methods' estimates, and say what was done."""
 
+import logging
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -66,6 +67,7 @@ def apply(record: Record, parts: list[Estimates], settings: Settings) -> Results
     names = variables_to_fill(record, settings)
     gaps, choices, scores = [], [], []
     for name in names:
+        logging.getLogger(__name__).info("choosing the methods for %s", name)
         tested = trials[trials["variable"] == name]
         ranking = Ranking(tested, record, name, settings)
         real = candidates[candidates["variable"] == name].set_index("row")

@@ -41,7 +41,7 @@ class Support:
             times.day_of_year.to_numpy(np.int16) - 1 + (~times.is_leap_year & (self.month > 1))
         )
         self.over_a_year = times[-1] - times[0] >= 365 * DAY
-        readings = record.table[list(record.variables)].iloc[record.rows[site]].notna()
+        readings = record.table.iloc[record.rows[site]][list(record.variables)].notna()
         self.last_reading = np.flatnonzero(readings.any(axis=1)).max(initial=-1)
 
     def beyond(self, observed: np.ndarray) -> np.ndarray:

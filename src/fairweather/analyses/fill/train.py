@@ -73,12 +73,14 @@ class Ranking:
         lengths = table["length"].to_numpy() * 2 / np.asarray(table.get("edges", 2))
         nearest = nearest_length(lengths, np.array(list(self.options) or [1]))
         bounds = (-np.inf, np.inf) if self.variable.circular else self.variable.bounds
-        for method, length, option in (
-            (o.method, n, o) for n in self.options for o in self.options[n] if o.method in allowed
-        ):
-            estimates, scale = table[method].to_numpy(), table[f"{method}_scale"].to_numpy()
+        usable = [(n, o) for n in self.options for o in self.options[n] if o.method in allowed]
+        read = {option.method + end for _, option in usable for end in ("", "_scale")}
+        given = {key: table[key].to_numpy() for key in ("supported", *read)}
+        for length, option in usable:
+            method = option.method
+            estimates, scale = given[method], given[f"{method}_scale"]
             take = (nearest == length) & np.isnan(value) & np.isfinite(estimates)
-            take &= table["supported"].to_numpy() | (method not in BLIND)
+            take &= given["supported"] | (method not in BLIND)
             value[take], source[take] = estimates[take].clip(*bounds), method
             error[take] = np.where(scale[take], option.error * scale[take], option.dry_error)
             lower[take], upper[take] = option.interval.around(value[take], scale[take], bounds)

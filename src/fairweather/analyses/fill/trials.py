@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fairweather.analyses.fill import cuts, support
+from fairweather.analyses.fill.limits import intermittent
 from fairweather.analyses.fill.settings import METHODS, Settings
 from fairweather.errors import UserError
 from fairweather.record import Record
@@ -43,7 +44,7 @@ def variables_to_fill(record: Record, settings: Settings) -> list[str]:
 
 def estimate_gaps(record: Record, settings: Settings, part: int = 0, parts: int = 1) -> Estimates:
     """Estimates for one of `parts` equal shares of the sites and variables."""
-    # Imported here, since it takes a second that the jobs which apply and plot are spared.
+    # Imported here, so that the jobs which apply and plot are spared scipy.
     from fairweather.analyses.fill.model.methods import Methods
 
     if record.step is None:
@@ -55,8 +56,9 @@ def estimate_gaps(record: Record, settings: Settings, part: int = 0, parts: int 
     usual = tested[tested <= max(ALWAYS_TESTED / record.step, 1)]
     errors = support.suspected_errors(record)
     trusted, corrected = support.without(record, errors), support.corrected(record, errors)
+    often_zero = {name: intermittent(trusted, name) for name in variables_to_fill(record, settings)}
     work = []
-    for name in variables_to_fill(record, settings):
+    for name in often_zero:
         observed = {site: np.isfinite(record.series(site, name)) for site in record.rows}
         real = {
             site: _within_reach(own, tested, settings)
@@ -70,21 +72,15 @@ def estimate_gaps(record: Record, settings: Settings, part: int = 0, parts: int 
 
     candidates, trials = [], []
     for number, (site, name, gaps, needed, rounds) in list(enumerate(work))[part::parts]:
-        methods, first = Methods(trusted, site, name, settings, record), record.rows[site].start
-        # The suspected error at each edge of each gap: NaN at a good reading.
-        suspected = errors[name][record.rows[site]] if name in errors else np.array([np.nan])
-        sides = suspected.take(gaps - [1, 0], mode="clip")
-        within = np.isfinite(sides).all(axis=1)
-        if (~within).any():
-            candidates.append(_real(methods, gaps[~within], sides[~within]))
-        if within.any():  # with no good reading near, the edges are the corrected ones
-            inner = Methods(corrected, site, name, settings)
-            candidates.append(_real(inner, gaps[within], sides[within]))
+        progress = f"{name} at {site} ({number + 1} of {len(work)})"
+        methods = Methods(trusted, site, name, settings, record, often_zero[name])
+        first = record.rows[site].start
         # Seeded by name, so that the result does not depend on how the work is shared.
         rng = np.random.default_rng([settings.seed, zlib.crc32(f"{site} {name}".encode())])
         known = np.isfinite(methods.values)
         rounds_of_cuts = cuts.rounds_of_cuts(known, usual, needed, rounds, settings.hidden, rng)
         for turn, hidden in enumerate(rounds_of_cuts):
+            log.info("%s: test gaps, round %d", progress, turn + 1)
             table = methods.estimates(hidden)
             start = first + hidden[:, 0].repeat(cuts.lengths_of(hidden))
             table = table.assign(variable=name, row=table["step"] + first, start=start)
@@ -92,7 +88,16 @@ def estimate_gaps(record: Record, settings: Settings, part: int = 0, parts: int 
             table["observed"] = methods.values[table["step"]]
             scored = rng.random(len(table)) * table["length"] < SCORED_STEPS
             trials.append(table[scored & table["observed"].notna()])
-        log.info("%s at %s (%d of %d)", name, site, number + 1, len(work))
+        log.info("%s: real gaps", progress)
+        # The suspected error at each edge of each gap: NaN at a good reading.
+        suspected = errors[name][record.rows[site]] if name in errors else np.array([np.nan])
+        sides = suspected.take(gaps - [1, 0], mode="clip")
+        within = np.isfinite(sides).all(axis=1)
+        if (~within).any():
+            candidates.append(_real(methods, gaps[~within], sides[~within]))
+        if within.any():  # with no good reading near, the edges are the corrected ones
+            inner = Methods(corrected, site, name, settings, often_zero=often_zero[name])
+            candidates.append(_real(inner, gaps[within], sides[within]))
     return Estimates(
         _gather(candidates, edges=int), _gather(trials, gap=int, start=int, observed=float)
     )

@@ -9,8 +9,10 @@ import pandas as pd
 from fairweather.modelling.cycles import fit_with_gaps, harmonics
 from fairweather.settings import DAY, YEAR
 
-#: A design matrix is held whole up to this many rows, and otherwise built in such pieces.
+#: A design matrix is held whole up to this many rows, and otherwise built when it is needed.
 HELD_ROWS = 50_000
+#: It is worked on in pieces of this many rows, which stay in the processor's cache.
+PIECE_ROWS = 512
 
 
 def thin(rows: np.ndarray, most: int) -> np.ndarray:
@@ -20,16 +22,31 @@ def thin(rows: np.ndarray, most: int) -> np.ndarray:
     return np.sort(np.random.default_rng(len(rows)).choice(rows, most, replace=False))
 
 
+def pieces(rows: np.ndarray, most: int = PIECE_ROWS) -> list[np.ndarray]:
+    """`rows` in order, at most `most` at a time."""
+    return [rows[start : start + most] for start in range(0, len(rows), most)]
+
+
 class Design:
     """A design matrix of `size` rows, any of which `build` can make."""
 
     def __init__(self, build: Callable[[np.ndarray], np.ndarray], size: int) -> None:
-        self.size = size
-        self.at = build(np.arange(size)).__getitem__ if size <= HELD_ROWS else build
+        self.size, self._build, self._held = size, build, None
+        if size <= HELD_ROWS:
+            self._held = np.empty((size, build(np.arange(1)).shape[1]), np.float32)
+            for rows in pieces(np.arange(size)):
+                self._held[rows[0] : rows[-1] + 1] = build(rows)
+
+    def at(self, rows: np.ndarray) -> np.ndarray:
+        """A copy of some rows."""
+        return self._build(rows) if self._held is None else self._held.take(rows, axis=0)
 
     def __matmul__(self, weights: np.ndarray) -> np.ndarray:
-        pieces = np.array_split(np.arange(self.size), -(-self.size // 4096))
-        return np.concatenate([self.at(rows) @ weights.astype(np.float32) for rows in pieces])
+        weights = weights.astype(np.float32)
+        if self._held is not None:
+            return self._held @ weights
+        parts = pieces(np.arange(self.size), 8 * PIECE_ROWS)
+        return np.concatenate([self._build(rows) @ weights for rows in parts])
 
 
 class Cycles:

@@ -11,9 +11,14 @@ import numpy as np
 from scipy.linalg import lapack
 from scipy.optimize import nnls
 
+from fairweather.analyses.fill.cuts import lengths_of
+from fairweather.analyses.fill.model.cycles import pieces
+
 #: Days. No error is remembered for longer.
 MEMORY = 180
 VARIOGRAM_PAIRS = 20_000
+#: Gaps of one length are kriged together, with about this many covariances at a time.
+BATCH_CELLS = 100_000
 
 
 def _correlation(
@@ -74,27 +79,49 @@ class Kriging:
             self.covariance += sill * parts[used] * _correlation(every_lag, *shapes[used], day)
         self.covariance[0] *= 1 + 1e-6
 
-    def predict(self, start: int, stop: int) -> tuple[np.ndarray, np.ndarray, float]:
-        """Mean and variance from `start` to `stop`, and the local variance ratio.
+    def predict(self, gaps: np.ndarray) -> np.ndarray:
+        """The mean, variance and local variance ratio, (3, steps of `gaps`), one gap after another.
 
         The last is the mean square of nearby standardised innovations, so it is 1 on average.
         """
+        lengths = lengths_of(gaps)
+        found, firsts = np.empty((3, lengths.sum())), lengths.cumsum() - lengths
+        for length in np.unique(lengths):
+            offsets = _offsets(self.day)
+            if length <= max(self.day / 8, 1):  # near edges screen off all that is far
+                offsets = offsets[offsets <= max(1.5 * self.day, 14)]
+            rows = BATCH_CELLS // (2 * len(offsets))
+            together = max(rows // (length + 2 * len(offsets)), 1)
+            for batch in pieces(np.flatnonzero(lengths == length), together):
+                for steps in pieces(np.arange(length), rows):
+                    found[:, firsts[batch, None] + steps] = self._at(gaps[batch], steps, offsets)
+        return found
+
+    def _at(self, gaps: np.ndarray, steps: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        """The same, (3, gaps, steps), at some `steps` after the start of each gap."""
+        start, stop = gaps.T[..., None]
         before, after = self.observed.searchsorted([start, stop])
-        offsets = _offsets(self.day)
-        places = np.concatenate([before - 1 - offsets[::-1], after + offsets])
-        known = self.observed[places[(places >= 0) & (places < len(self.observed))]]
-        among = self.covariance.take(np.abs(known[:, None] - known))
-        across = self.covariance.take(np.abs(np.arange(start, stop)[:, None] - known))
-        # LAPACK directly: a record has thousands of gaps, and the checks cost more than the sums.
-        factor, failed = lapack.dpotrf(among.T, lower=True, overwrite_a=True)
-        if failed:
-            raise np.linalg.LinAlgError(f"No valid covariance around steps {start} to {stop}.")
-        whitened, _ = lapack.dtrtrs(factor, np.vstack([self.series[known], across]).T, lower=True)
+        places = np.hstack([before - 1 - offsets[::-1], after + offsets])
+        exists = (places >= 0) & (places < len(self.observed))
+        known = self.observed.take(places, mode="clip")
+        among = self.covariance.take(np.abs(known[:, :, None] - known[:, None]))
+        across = self.covariance.take(np.abs((start + steps)[:, :, None] - known[:, None]))
+        whitened = np.concatenate([self.series[known][:, None], across], axis=1) * exists[:, None]
+        # A place beyond an end of the record is unrelated to all others, and so has no weight.
+        gap, beyond = np.nonzero(~exists)
+        among[gap, beyond], among[gap, :, beyond], among[gap, beyond, beyond] = 0, 0, 1
+        for index, matrix in enumerate(among):
+            # LAPACK directly: a record has thousands of gaps, and checks cost more than the sums.
+            factor, failed = lapack.dpotrf(matrix.T, lower=True, clean=False, overwrite_a=True)
+            if failed:
+                raise np.linalg.LinAlgError(f"No valid covariance around the steps {gaps[index]}.")
+            whitened[index] = lapack.dtrtrs(factor, whitened[index].T, lower=True)[0].T
         innovations, loadings = whitened[:, 0], whitened[:, 1:]
-        variance = self.covariance[0] - np.einsum("ij,ij->j", loadings, loadings)
+        mean = np.einsum("gk,gsk->gs", innovations, loadings)
+        variance = self.covariance[0] - np.einsum("gsk,gsk->gs", loadings, loadings)
 
         spell = max(self.day / 2, 6)
-        nearness = np.exp(-np.maximum(start - known, known - stop + 1) / spell)
-        usual = 4 * (1 + (stop - start) / spell)  # the longer the gap, the less its edges say
-        local = (nearness @ innovations**2 + usual) / (nearness.sum() + usual)
-        return innovations @ loadings, variance, local
+        nearness = exists * np.exp(-np.maximum(start - known, known - stop + 1).clip(0) / spell)
+        usual = 4 * (1 + lengths_of(gaps) / spell)  # the longer the gap, the less its edges say
+        local = ((nearness * innovations**2).sum(axis=1) + usual) / (nearness.sum(axis=1) + usual)
+        return np.array(np.broadcast_arrays(mean, variance, local[:, None]))

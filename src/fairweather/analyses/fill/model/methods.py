@@ -6,12 +6,11 @@ import numpy as np
 import pandas as pd
 
 from fairweather.analyses.fill.cuts import lengths_of, steps_of
-from fairweather.analyses.fill.limits import RELATIONS, intermittent, night_readings
+from fairweather.analyses.fill.limits import RELATIONS, night_readings
 from fairweather.analyses.fill.model.cycles import Cycles
 from fairweather.analyses.fill.model.features import Features
-from fairweather.analyses.fill.model.hurdle import Hurdle, estimate_rain, gauge_features
 from fairweather.analyses.fill.model.inputs import Input, from_neighbours, from_own_sensors, gain
-from fairweather.analyses.fill.model.regression import Estimate, RegressionKriging
+from fairweather.analyses.fill.model.regression import Estimate, Fit, RegressionKriging
 from fairweather.analyses.fill.settings import BLIND, Settings
 from fairweather.analyses.fill.support import Beyond, Support
 from fairweather.modelling.features import components
@@ -42,9 +41,18 @@ class Methods:
     """One site and variable, with the inputs that the learned methods read."""
 
     def __init__(
-        self, record: Record, site: str, name: str, settings: Settings, whole: Record | None = None
+        self,
+        record: Record,
+        site: str,
+        name: str,
+        settings: Settings,
+        whole: Record | None = None,
+        often_zero: bool = False,
     ) -> None:
-        """`whole` is the record with its suspected spells, if `record` lacks them."""
+        """`whole` is the record with its suspected spells, if `record` lacks them.
+
+        A variable is `often_zero` if `limits.intermittent` says so.
+        """
         assert record.step
         self.record, self.site, self.name, self.settings = record, site, name, settings
         self.variable, self.values = record.variables[name], record.series(site, name)
@@ -52,8 +60,9 @@ class Methods:
         self.support = Support(whole or record, site, settings)
         self.observed = np.isfinite((whole or record).series(site, name))
         self.short = settings.short_gap / record.step
-        self.intermittent = intermittent(record, name)
+        self.intermittent = often_zero
         self.model = RegressionKriging(settings.random_features, settings.training_rows)
+        self._fits: dict[tuple[str, str], Fit] = {}
 
     def estimates(self, gaps: np.ndarray) -> pd.DataFrame:
         """A row for each step of `gaps`, whose values, if they have any, are hidden first.
@@ -61,6 +70,8 @@ class Methods:
         Each method has a column, missing where it cannot be used, and a column `<method>_scale`
         to which its error should be proportional. Both are in the variable's unit. Where
         `supported` is false, the methods that read only the series itself are mere baselines.
+
+        Real gaps are filled by the models of the first test gaps, with the hidden values put back.
         """
         steps, lengths = steps_of(gaps), lengths_of(gaps).repeat(lengths_of(gaps))
         values, observed = self.values.copy(), self.observed.copy()
@@ -72,7 +83,8 @@ class Methods:
             supported &= lengths <= self.short
         elif self.variable.circular:
             sine, found = (
-                self._smooth(part, gaps, steps, supported) for part in components(values)
+                self._smooth(part, gaps, steps, supported, channel)
+                for channel, part in zip(("sine", "cosine"), components(values), strict=True)
             )
             for method, (x, variance) in found.items():
                 y, more = sine[method]
@@ -90,17 +102,22 @@ class Methods:
         return pd.DataFrame(table)
 
     def _smooth(
-        self, series: np.ndarray, gaps: np.ndarray, steps: np.ndarray, supported: np.ndarray
+        self,
+        series: np.ndarray,
+        gaps: np.ndarray,
+        steps: np.ndarray,
+        supported: np.ndarray,
+        channel: str = "value",
     ) -> Found:
         """Each method's mean and variance. Beyond the support, inputs must carry the value."""
-        best = self.model.estimate(series, self._features["own_record"], gaps)
+        best = self._regress("own_record", channel, series, gaps)
         alone, share = best.usual_variance, self.settings.carried
         found = {"own_record": best[:2], **self._simple(series, steps, best.variance)}
         for method, (_, running) in self._inputs.items():
             # A model with no input of its own during a gap has nothing to add there.
             usable = _by_gap(np.logical_or, running[steps], gaps)
             if usable.any():
-                new = self.model.estimate(series, self._features[method], gaps)
+                new = self._regress(method, channel, series, gaps)
                 best = Estimate(*np.where(usable, best.blend(new), best))
                 # They carry a gap by their worth while they run, but not through their own outages.
                 excess = running[steps] * (best.usual_variance - share**2 * alone)
@@ -121,11 +138,20 @@ class Methods:
                 found["physics"] = exact, np.ones(len(steps))
         return found
 
+    def _regress(self, method: str, channel: str, series: np.ndarray, gaps: np.ndarray) -> Estimate:
+        """Test gaps always get a new fit, since an earlier one may have seen their values."""
+        features, fit = self._features[method], self._fits.get((method, channel))
+        if fit is None or np.isfinite(self.values[steps_of(gaps)]).any():
+            fit = self.model.fit(series, features)
+            self._fits.setdefault((method, channel), fit)
+        return self.model.estimate(fit, series, features, gaps)
+
     def _or_nothing(
         self, found: Found, series: np.ndarray, gaps: np.ndarray, steps: np.ndarray
     ) -> np.ndarray:
         """Zero a depth that is likelier absent. Returns where the site alone is sure which."""
-        present = self._smooth(np.sign(series.clip(0)), gaps, steps, np.ones(len(steps), bool))
+        everywhere = np.ones(len(steps), bool)
+        present = self._smooth(np.sign(series.clip(0)), gaps, steps, everywhere, "presence")
         for method, (mean, variance) in found.items():
             probability = present[method][0]
             doubtful = probability > 1 - self.settings.coverage
@@ -137,6 +163,9 @@ class Methods:
         self, series: np.ndarray, gaps: np.ndarray, steps: np.ndarray, supported: np.ndarray
     ) -> Found:
         """Each method's amount and variance. Only other gauges, and near edges, can see rain."""
+        # Only rain needs scikit-learn, which takes half a second to import.
+        from fairweather.analyses.fill.model.hurdle import Hurdle, estimate_rain, gauge_features
+
         if np.nanmin(series) > 0:  # a gauge that reports only rain cannot teach what is dry
             return {}
         shared = self.cycles, gaps, self.short, self.model.max_rows

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fairweather.analyses.fill.model.cycles import Cycles
+from fairweather.analyses.fill.model.cycles import Cycles, pieces
 from fairweather.modelling.features import last_observed
 
 BATCH_ROWS = 4000
@@ -62,8 +62,7 @@ class Panel:
         """Steps that lack equally many inputs, which inputs those are, and their precision."""
         counts = self.missing.sum(axis=1)
         for count in np.unique(counts[counts > 0]):
-            alike = np.flatnonzero(counts == count)
-            for steps in np.array_split(alike, -(-len(alike) // BATCH_ROWS)):
+            for steps in pieces(np.flatnonzero(counts == count), BATCH_ROWS):
                 columns = np.nonzero(self.missing[steps])[1].reshape(-1, count)
                 precision = self._precision[columns[:, :, None], columns[:, None, :]]
                 diagonal = np.arange(count)

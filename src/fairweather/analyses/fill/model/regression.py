@@ -1,13 +1,16 @@
 """The learned model: a ridge regression on the features, whose errors are kriged across a gap."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg
+from scipy.linalg import blas
 
-from fairweather.analyses.fill.model.cycles import thin
+from fairweather.analyses.fill.cuts import lengths_of, steps_of
+from fairweather.analyses.fill.model.cycles import pieces, thin
 from fairweather.analyses.fill.model.features import Features, Priors
 from fairweather.analyses.fill.model.kriging import Kriging
 from fairweather.modelling.features import last_observed
@@ -26,6 +29,29 @@ class Estimate(NamedTuple):
         """Pass smoothly to `rich` where it is usually surer: only it would see a storm."""
         share = 1 / (1 + (rich.usual_variance / self.usual_variance) ** 3)
         return Estimate(*(a + share * (b - a) for a, b in zip(self, rich, strict=True)))
+
+
+class Fit(NamedTuple):
+    """A tuned regression, with all that it needs to learn from more rows."""
+
+    rows: np.ndarray
+    """The steps that it learned from."""
+    added: np.ndarray
+    """The variance that missing inputs add, at each step."""
+    inflation: np.ndarray
+    """The factor by which they raise the error."""
+    noise: np.ndarray
+    """The size of the error at each step, by which a row is weighted."""
+    rho: float
+    """The share of the row an hour before that a row loses."""
+    sums: "_Sums"
+    alpha: float
+    """The penalty for each row."""
+    optimism: float
+    """The held-out over the in-sample squared error."""
+    centre: float
+    std: float
+    """These two standardise the series."""
 
 
 @dataclass(frozen=True)
@@ -47,8 +73,8 @@ class RegressionKriging:
     """Steps of Fisher scoring for the error's size; with none, it is the same in all weather."""
     kriging: bool = True
 
-    def estimate(self, series: np.ndarray, features: Features, gaps: np.ndarray) -> Estimate:
-        """Fit to the observed steps of `series`, and estimate `gaps`: rows of start and stop."""
+    def fit(self, series: np.ndarray, features: Features) -> Fit:
+        """Weigh the observed steps of `series`, and choose the penalty on blocks of them."""
         centre, std = np.nanmean(series), np.nanstd(series) + 1e-9
         series = (series - centre) / std
         rows = thin(np.flatnonzero(np.isfinite(series)), self.max_rows)
@@ -59,54 +85,38 @@ class RegressionKriging:
         products = errors[hour:] * errors[:-hour]
         autocorrelation = np.nansum(products) / max(np.isfinite(products).sum(), 1) / total
         noise = inflation * np.sqrt(self._scale(errors / inflation, features, rows))
-        share = self.prewhitening * np.clip(autocorrelation, 0, 1) ** 2
+        rho = self.prewhitening * np.clip(autocorrelation, 0, 1) ** 2
 
-        fitted, optimism = self._regress(series, features, rows, noise, share)
-        fitted += np.average((series - fitted)[rows], weights=inflation[rows] ** -2)
-        errors = (series - fitted) / inflation
+        fold = np.arange(len(rows)) * 5 * self.cv // len(rows) % self.cv
+        folds = _sums(series, features, noise, rho, [rows[fold == n] for n in range(self.cv)])
+        tuned = _tune(list(folds), self.alphas, len(rows))
+        return Fit(rows, *np.float32([added, inflation, noise]), rho, *tuned, centre, std)
+
+    def estimate(
+        self, fit: Fit, series: np.ndarray, features: Features, gaps: np.ndarray
+    ) -> Estimate:
+        """Estimate `gaps`: rows of start and stop.
+
+        `series` may have values that were hidden from `fit`. The regression first takes them in.
+        """
+        series, steps, sums = (series - fit.centre) / fit.std, steps_of(gaps), fit.sums
+        unseen = np.isfinite(series)
+        unseen[fit.rows] = False
+        if len(more := thin(np.flatnonzero(unseen), self.max_rows - len(fit.rows))):
+            sums = _Sums.of([sums, *_sums(series, features, fit.noise, fit.rho, [more])])
+        rows = np.concatenate([fit.rows, more])
+        fitted = (features.design @ sums.solve(fit.alpha * len(rows))).astype(float)
+        fitted += np.average((series - fitted)[rows], weights=fit.inflation[rows] ** -2)
+        errors = (series - fitted) / fit.inflation
         scale = self._scale(errors, features, rows)
         # The scale is itself uncertain, so errors are divided only by its square root.
         kriging = Kriging(errors / np.sqrt(scale), features.cycles.day)
-        pieces, jumps = [], _jumps(series, features, rows, gaps)
-        for (start, stop), jump in zip(gaps, jumps, strict=True):
-            error, variance, local = kriging.predict(start, stop)
-            gap, variance = slice(start, stop), optimism * variance
-            mean = fitted[gap] + self.kriging * error * np.sqrt(scale[gap])
-            here = local * (variance * scale[gap] ** 2 + added[gap]) + jump
-            pieces.append([mean, here, variance + added[gap]])
-        mean, here, usual = np.hstack(pieces)
-        return Estimate(centre + std * mean, std**2 * here, std**2 * usual)
-
-    def _regress(
-        self,
-        series: np.ndarray,
-        features: Features,
-        rows: np.ndarray,
-        noise: np.ndarray,
-        rho: float,
-    ) -> tuple[np.ndarray, float]:
-        """The ridge's value at every step, and its held-out over its in-sample squared error.
-
-        Each row first loses the share `rho` of the row an hour before, so that the fit follows
-        changes as well as levels.
-        """
-        hour = features.cycles.hour
-        before = np.maximum(rows - hour, 0)
-        value, age = (each[before] for each in last_observed(series))
-        share = np.where(np.isnan(value) | (rows < hour), 0, rho ** (1 + age / hour))
-        weight = np.sqrt((1 - share.max() ** 2) / (1 - share**2)) / noise[rows]
-        target = (series[rows] - share * np.nan_to_num(value)) * weight
-        fold = np.arange(len(rows)) * 5 * self.cv // len(rows) % self.cv
-        sums = []
-        for own in (fold == number for number in range(self.cv)):
-            design = features.design.at((before - age)[own])
-            design *= -share[own, None].astype(np.float32)
-            design += features.design.at(rows[own])
-            design *= weight[own, None].astype(np.float32)
-            moment = target[own].astype(np.float32) @ design
-            sums.append(_Sums((design.T @ design).astype(float), moment, target[own] @ target[own]))
-        weights, optimism = _tuned_ridge(sums, np.multiply(self.alphas, len(rows)))
-        return (features.design @ weights).astype(float), optimism
+        error, variance, local = kriging.predict(gaps)
+        variance, scale, added = fit.optimism * variance, scale[steps], fit.added[steps]
+        mean = fitted[steps] + self.kriging * error * np.sqrt(scale)
+        jumps = _jumps(series, features, rows, gaps).repeat(lengths_of(gaps))
+        here, usual = local * (variance * scale**2 + added) + jumps, variance + added
+        return Estimate(fit.centre + fit.std * mean, fit.std**2 * here, fit.std**2 * usual)
 
     def _scale(self, errors: np.ndarray, features: Features, rows: np.ndarray) -> np.ndarray:
         """The size of an error at each step, relative to the usual: log-linear in the weather."""
@@ -151,11 +161,13 @@ def _jumps(
     the full model would take a shift for a season. Two levels differ if they are over 2.5 robust
     standard deviations further apart than those around other stretches as long.
     """
-    errors, day = series, features.cycles.day
+    errors, day, variances = series, features.cycles.day, np.zeros(len(gaps))
+    if not len(long := np.flatnonzero(lengths_of(gaps) >= day / 3)):
+        return variances
     if features.panel is not None:
         levels = features.panel.levels
         errors = series - levels @ _small_ridge(levels[rows] - levels[rows].mean(0), series[rows])
-    window, variances = max(7 * day, 14), np.zeros(len(gaps))
+    window = max(7 * day, 14)
     sums, counts = (np.append(0, np.nancumsum(each)) for each in (errors, np.isfinite(errors)))
 
     def level(start: np.ndarray) -> np.ndarray:
@@ -164,7 +176,7 @@ def _jumps(
         return (sums[last] - sums[first]) / np.where(count, count, np.nan)
 
     elsewhere = np.linspace(0, len(errors), 200).astype(int)
-    for index in np.flatnonzero(gaps[:, 1] - gaps[:, 0] >= day / 3):
+    for index in long:
         starts = np.append(gaps[index, 0], elsewhere)
         sizes = np.abs(level(starts + np.ptp(gaps[index])) - level(starts - window))
         if (own := sizes[0]) > 0 and len(others := sizes[np.isfinite(sizes)]) > 20:
@@ -174,25 +186,58 @@ def _jumps(
 
 
 class _Sums(NamedTuple):
-    """All that least squares needs to know of some rows: X'X, X'y and y'y."""
+    """All that least squares needs to know of some rows: the lower triangle of X'X, X'y and y'y."""
 
     gram: np.ndarray
     moment: np.ndarray
     total: float
 
+    @classmethod
+    def of(cls, parts: list["_Sums"]) -> "_Sums":
+        return cls._make(sum(each) for each in zip(*parts, strict=True))
+
     def solve(self, alpha: float) -> np.ndarray:
-        damped = self.gram.copy()
+        damped = self.gram.copy("F")
         damped[np.diag_indices_from(damped)] += alpha
-        factor = linalg.cho_factor(damped.T, lower=True, overwrite_a=True, check_finite=False)
+        factor = linalg.cho_factor(damped, lower=True, overwrite_a=True, check_finite=False)
         return linalg.cho_solve(factor, self.moment, check_finite=False)
 
     def squared_error(self, weights: np.ndarray) -> float:
-        return self.total + weights @ (self.gram @ weights - 2 * self.moment)
+        return self.total + weights @ (
+            blas.dsymv(1, self.gram, weights, lower=True) - 2 * self.moment
+        )
 
 
-def _tuned_ridge(folds: list[_Sums], alphas: np.ndarray) -> tuple[np.ndarray, float]:
-    """Walk the penalties downhill in held-out error, then fit to all folds."""
-    whole = _Sums._make(sum(parts) for parts in zip(*folds, strict=True))
+def _sums(
+    series: np.ndarray, features: Features, noise: np.ndarray, rho: float, folds: list[np.ndarray]
+) -> Iterator[_Sums]:
+    """The weighted sums of each fold's rows.
+
+    A row first loses the share `rho` of the row an hour before, so that the fit follows changes as
+    well as levels.
+    """
+    hour, (latest, ages) = features.cycles.hour, last_observed(series)
+    for rows in folds:
+        before = np.maximum(rows - hour, 0)
+        value, age = latest[before], ages[before]
+        share = np.where(np.isnan(value) | (rows < hour), 0, rho ** (1 + age / hour))
+        weight = np.sqrt((1 - rho**2) / (1 - share**2)) / noise[rows]
+        target = (series[rows] - share * np.nan_to_num(value)) * weight
+        share, weight, target = np.float32([share, weight, target])
+        gram, moment = None, np.float32(0)
+        for own in pieces(np.arange(len(rows))):
+            design = features.design.at(before[own] - age[own])
+            design *= -share[own, None]
+            design += features.design.at(rows[own])
+            design *= weight[own, None]
+            gram = blas.ssyrk(1, design.T, gram is not None, gram, lower=True, overwrite_c=True)
+            moment += target[own] @ design
+        yield _Sums(np.asarray(gram, float), np.asarray(moment, float), float(target @ target))
+
+
+def _tune(folds: list[_Sums], alphas: tuple[float, ...], rows: int) -> tuple[_Sums, float, float]:
+    """Walk the penalties downhill in held-out error. Returns `sums`, `alpha` and `optimism`."""
+    whole = _Sums.of(folds)
     gram, moment, total = whole
     rests = [_Sums(gram - fold.gram, moment - fold.moment, total - fold.total) for fold in folds]
 
@@ -200,12 +245,12 @@ def _tuned_ridge(folds: list[_Sums], alphas: np.ndarray) -> tuple[np.ndarray, fl
     def held_out(index: int) -> float:
         if not 0 <= index < len(alphas):
             return np.inf
-        fits = (rest.solve(alphas[index]) for rest in rests)
+        fits = (rest.solve(alphas[index] * rows) for rest in rests)
         return sum(fold.squared_error(fit) for fold, fit in zip(folds, fits, strict=True))
 
     best = len(alphas) // 4
     for direction in (1, -1):
         while held_out(best + direction) < held_out(best):
             best += direction
-    weights = whole.solve(alphas[best])
-    return weights, max(1.0, held_out(best) / max(whole.squared_error(weights), 1e-9))
+    in_sample = whole.squared_error(whole.solve(alphas[best] * rows))
+    return whole, alphas[best], max(1.0, held_out(best) / max(in_sample, 1e-9))
