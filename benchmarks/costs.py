@@ -14,15 +14,17 @@ BIN = Path(sys.executable).parent
 _LAUNCHER = """
 import resource, subprocess, sys
 status = subprocess.call(sys.argv[1:])
-print("", resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print("", used.ru_utime + used.ru_stime, used.ru_maxrss)
 sys.exit(status)
 """
 
 
 class Cost(NamedTuple):
-    """Wall-clock time, and the peak memory of the largest process."""
+    """Wall-clock time, the CPU time of all processes, and the peak memory of the largest."""
 
     seconds: float
+    cpu_seconds: float
     megabytes: float
 
 
@@ -35,10 +37,11 @@ def measure(*command: Any, own_clock: bool = False) -> Cost:
     seconds = time.perf_counter() - started
     if result.returncode:
         raise SystemExit(result.stderr[-2000:])
-    *printed, kilobytes = result.stdout.split()
-    return Cost(float(printed[-1]) if own_clock else seconds, int(kilobytes) / 1024)
+    *printed, cpu, kilobytes = result.stdout.split()
+    return Cost(float(printed[-1]) if own_clock else seconds, float(cpu), int(kilobytes) / 1024)
 
 
-def snakemake(folder: Path, *arguments: Any) -> Cost:
-    """Run the pipeline in `folder`."""
-    return measure(BIN / "snakemake", "-s", PIPELINE / "Snakefile", "-d", folder, *arguments)
+def snakemake(folder: Path, *arguments: Any, checkout: Path = PIPELINE) -> Cost:
+    """Run the pipeline of a checkout in `folder`."""
+    command = BIN / "snakemake", "-s", checkout / "Snakefile", "-d", folder
+    return measure("env", f"PYTHONPATH={checkout / 'src'}", *command, *arguments)

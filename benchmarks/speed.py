@@ -1,6 +1,6 @@
 """Time and peak memory of every stage and analysis, on simulated data.
 
-    python -m benchmarks.speed [stages] [overheads] [network]
+    python -m benchmarks.speed [stages] [commands] [network]
 
 With no argument all three run. Use a quiet machine. Memory is that of the largest process.
 """
@@ -72,7 +72,8 @@ def stage_costs(kind: str, rows: int, sites: int) -> dict[str, tuple[float, floa
         if kind != "hourly":
             snakemake(folder, "cleaned")
         targets |= {analysis: f"{analysis}/section.json" for analysis in entry["analyses"]}
-        targets |= {"report": "report.html"} if kind == "hourly" else {}
+        if kind == "hourly":
+            targets |= {"publish": "publish/section.json", "report": "report.html"}
         costs = {}
         for stage, target in targets.items():
             earlier = set(folder.glob("logs/**/*.log"))
@@ -99,16 +100,25 @@ def stages() -> None:
     print_table(pd.DataFrame(rows).fillna(""), digits=1)
 
 
-def overheads() -> None:
-    """The default run, and what it costs to do nothing."""
+def commands() -> None:
+    """What the quick commands cost, and a run with nothing to do."""
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
+        folder, command = Path(name), BIN / "fairweather"
+        entry = network(folder, 1, 6, "1h", WEATHER)
+        entry |= {"analyses": {"fill": {}}, "clean": {"status": {"silent": None}}}
+        export = (folder / "s0.csv").read_text().partition("\n")[2]
+        header = "Time,Temperature (C),Dew point (C),Humidity (%),Pressure (hPa)\n"
+        (folder / "export.csv").write_text(header + export)
+        configure(folder, {"d": entry})
+        snakemake(folder)
+        config = "--config", folder / "config.yaml"
+        add = "add", folder / "export.csv", "--name", "new", "--timezone", "UTC"
         costs = {
-            "The default run": snakemake(folder),
             "A run with nothing to do": snakemake(folder),
-            "`fairweather --help`": measure(BIN / "fairweather", "--help"),
+            "`fairweather --help`": measure(command, "--help"),
+            "`fairweather status`": measure(command, "status", *config),
+            f"`fairweather add`, {len(export) / 1e6:.1f} MB": measure(command, *add, *config),
         }
-        entry = network(folder, 1, 1, "1h", WEATHER) | {"analyses": {"fill": {}}}
         configure(folder, {f"d{index}": entry for index in range(500)})
         costs["A dry run of 500 datasets"] = snakemake(folder, "--dry-run")
     print_table(pd.DataFrame([{"Work": work, **cost._asdict()} for work, cost in costs.items()]))
@@ -126,6 +136,6 @@ def large_network() -> None:
 
 
 if __name__ == "__main__":
-    parts = {"stages": stages, "overheads": overheads, "network": large_network}
+    parts = {"stages": stages, "commands": commands, "network": large_network}
     for part in sys.argv[1:] or parts:
         parts[part]()
