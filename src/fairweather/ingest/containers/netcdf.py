@@ -15,6 +15,8 @@ from fairweather.record.sites import Site
 
 #: ERA5's accumulations.
 _ACCUMULATED = ("tp", "ssrd", "strd")
+#: The most hours for which the sun climbs.
+_LONGEST_MORNING = 12
 _NAMES = {
     "time": ("valid_time", "time"),
     "latitude": ("latitude", "lat"),
@@ -39,11 +41,8 @@ def read_netcdf(data: bytes, settings: Settings, sites: dict[str, Site] | None) 
             ) as file,
         ):
             settings.check_size(8 * max(file.sizes.values(), default=0))
-            return _frame(
-                file.max("expver", keep_attrs=True) if "expver" in file.dims else file,
-                settings,
-                sites,
-            )
+            joined = file.max("expver", keep_attrs=True) if "expver" in file.dims else file
+            return _frame(joined, settings, sites)
     except UserError:
         raise
     except Exception as error:  # two readers and HDF5 raise errors of every kind for damage
@@ -52,15 +51,11 @@ def read_netcdf(data: bytes, settings: Settings, sites: dict[str, Site] | None) 
 
 def _find(file: Any, role: str) -> str | None:
     marks = {"standard_name": role, "cf_role": "timeseries_id" if role == "site" else role}
-    marked = (
-        n for n, v in file.variables.items() if any(v.attrs.get(k) == m for k, m in marks.items())
-    )
+    marked = (n for n, v in file.variables.items() for k in marks if v.attrs.get(k) == marks[k])
     return next((name for name in (*marked, *_NAMES[role]) if name in file.variables), None)
 
 
 def _frame(file: Any, settings: Settings, sites: dict[str, Site] | None) -> Document:
-    import xarray as xr
-
     names = {role: name for role in _NAMES if (name := _find(file, role))}
     if "time" not in names or file[names["time"]].dtype.kind != "M":
         raise UserError("it has no `time` in the standard calendar, and so is no record.")
@@ -75,13 +70,11 @@ def _frame(file: Any, settings: Settings, sites: dict[str, Site] | None) -> Docu
     for each in list(file.variables.values()):  # CF's ragged arrays
         if rows := each.attrs.get("sample_dimension"):
             settings.check_size(8 * int(each.sum()))
-            file = file.isel({each.dims[0]: xr.Variable(rows, np.arange(each.size).repeat(each))})
+            file = file.isel({each.dims[0]: (rows, np.arange(each.size).repeat(each))})
         elif stations := each.attrs.get("instance_dimension"):
             file = file.isel({stations: each.astype(int)})
     time = file[names["time"]]
-    file = file.squeeze(
-        [dim for dim, size in file.sizes.items() if size == 1 and dim not in time.dims]
-    )
+    file = file.squeeze([dim for dim, n in file.sizes.items() if n == 1 and dim not in time.dims])
     station = file[names.get("site") or names.get("latitude") or names["time"]]
     sizes = {dim: file.sizes[dim] for dim in (*station.dims, *time.dims)}
     kept = {
@@ -119,17 +112,13 @@ def _frame(file: Any, settings: Settings, sites: dict[str, Site] | None) -> Docu
 
 
 def _nearest_cells(file: Any, names: dict[str, str], sites: dict[str, Site] | None) -> Any:
-    import xarray as xr
-
     north, east = file[names["latitude"]], file[names["longitude"]]
     width = max(np.abs(np.diff(axis)).max(initial=0) for axis in (north, east))
     cells = {"cell": (0, 0)} if sites is None else {}
     for name, site in (sites or {}).items():
         if site.latitude is not None and site.longitude is not None:
-            apart = (
-                abs(north.values - site.latitude),
-                abs((east.values - site.longitude + 180) % 360 - 180),
-            )
+            across = (east.values - site.longitude + 180) % 360 - 180
+            apart = abs(north.values - site.latitude), abs(across)
             if max(each.min() for each in apart) <= width:
                 cells[name] = apart[0].argmin(), apart[1].argmin()
     if not cells:
@@ -138,14 +127,15 @@ def _nearest_cells(file: Any, names: dict[str, str], sites: dict[str, Site] | No
             f"{east.values.min():g} to {east.values.max():g} east, and no site lies on it. "
             "Give a site's `latitude` and `longitude` under `sites`."
         )
-    rows, columns = (xr.Variable("site", list(axis)) for axis in zip(*cells.values(), strict=True))
+    rows, columns = (("site", list(axis)) for axis in zip(*cells.values(), strict=True))
     return file.isel({north.dims[0]: rows, east.dims[0]: columns}).assign_coords(site=list(cells))
 
 
 def _era5(body: pd.DataFrame, about: dict[str, dict[str, Any]]) -> pd.DataFrame:
     """Wind from its components, and each hour's own share of the accumulations.
 
-    ERA5's are of one hour. ERA5-Land's run on from 00 UTC, and so never fall within a day.
+    ERA5's are of one hour. ERA5-Land's run on from 00 UTC, and so never fall within a day. Nor
+    do ERA5's in a morning: if they also never start again, ERA5's cells tell, at quarter degrees.
     """
     if {"u10", "v10"} <= set(body):
         body["wind_speed"] = np.hypot(body["u10"], body["v10"])
@@ -155,8 +145,11 @@ def _era5(body: pd.DataFrame, about: dict[str, dict[str, Any]]) -> pd.DataFrame:
     follows, first = body["time"].diff() == pd.Timedelta("1h"), body["time"].dt.hour == 1
     if follows.mean() < 0.5:  # with hours left out, what they cover cannot be told
         return body.drop(columns=names)
-    rises = body[names].diff().where(follows & ~first)
-    running = not (rises < -1e-3 * body[names].max()).any(axis=None)
+    rises = body[names].diff().where(follows)
+    falls = (rises < -1e-3 * body[names].max()).any(axis=1)
+    land = (body.filter(["latitude", "longitude"]).round(3) % 0.25).any(axis=None)
+    lasting = (rises.notna() & (body[names] > 0)).any(axis=1).sum() > _LONGEST_MORNING
+    running = not falls[~first].any() and (falls.any() or land or lasting)
     for name in names:
         amount = (rises[name].mask(first, body[name]) if running else body[name]).clip(lower=0)
         body[name] = amount if name == "tp" else amount / 3600

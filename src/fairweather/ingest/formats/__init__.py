@@ -33,11 +33,15 @@ class Layout(Source):
     when: Pattern | None = None
     """Likewise, for one of a format's `variants`. Of these, the first that fits a file is used."""
     refuse: str | None = None
-    """Why such a file is not read."""
+    """Why such a file is not read, unless the source maps its `columns`."""
     note: str | None = None
     """What such a file would say above its table if it were complete, as `Time zone: LST`."""
     totals: Stamp | None = None
     """What the stamp marks for totals, extremes and radiation, for `add` to write down."""
+    keep: dict[str, Pattern] = pydantic.Field(default_factory=dict)
+    """How a column's cell starts in the rows to read, by the column's name. Others are skipped."""
+    rewrite: dict[str, dict[Pattern, str]] = pydantic.Field(default_factory=dict)
+    """Regular expressions to replace in a column's cells, by the column's name."""
     quirk: str | None = None
     """The function in quirks.py that mends the table before it is read."""
     names: list[str] | None = None
@@ -108,8 +112,8 @@ def layouts(source: Source) -> list[Layout]:
     found = []
     for variant in source.defaults.get("variants", [{}]):
         preset = {k: v for k, v in (source.defaults | variant).items() if k != "variants"}
-        if source.start:
-            preset.pop("time", None)
+        preset |= {"time": None} if source.start else {}
+        preset |= {"refuse": None} if source.columns else {}
         missing = [*preset.get("missing", []), *own.get("missing", [])]
         keys = preset | own | {"missing": missing, "given": frozenset(own)}
         found.append(check(Layout, keys, f"ingest.formats.{source.format}"))

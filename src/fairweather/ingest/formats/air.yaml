@@ -44,6 +44,7 @@ purpleair_sd:
   timezone: UTC
   site_column: mac_address
   short_rows: true
+  keep: {UTCDateTime: '\d+[-/.]\d'} # not boot logs
   quirk: purpleair_sd
   fields:
     - {from: pm2_5_cf_1, variable: pm25_sensor_a, unit: ug/m^3}
@@ -89,6 +90,10 @@ epa_daily:
   interval: 1D
   quirk: epa
   variants:
+    - {when: 'AQS_SITE_ID,POC,Daily Max', site_column: AQS_SITE_ID, refuse: &peaks "It holds each day's
+        highest 1-hour or 8-hour mean, which would pass for the day's mean. Download EPA's hourly
+        file, or map the column to a variable of your own under `columns`."}
+    - {when: 'Site ID,POC,Daily Max', site_column: Site ID, refuse: *peaks}
     - {when: AQS_SITE_ID, site_column: AQS_SITE_ID}
     - {site_column: Site ID}
   fields:
@@ -107,11 +112,16 @@ epa_hourly:
     - {from: "88101", variable: pm25_reference}
     - {from: "88502", variable: pm25_reference}
     - {from: "81102", variable: pm10_reference}
-    - {from: "44201", variable: o3_reference}
     - {from: "42602", variable: no2_reference}
     - {from: "42401", variable: so2_reference}
     - {from: "42101", variable: co_reference}
+    - {from: "44201", variable: o3_reference}
     - {from: "62101", variable: air_temperature}
+    - {from: "62103", variable: dew_point}
+    - {from: "62201", variable: relative_humidity}
+    - {from: "64101", variable: air_pressure}
+    - {from: "61103", variable: wind_speed}
+    - {from: "61104", variable: wind_direction}
 
 epa_summary:
   signature: '^State Code,County Code,Site Num,Parameter Code,POC\b.*Date Local.*Arithmetic Mean'
@@ -121,12 +131,22 @@ epa_summary:
   site_column: Site Num
   quirk: epa
   parameter: {name: Parameter Code, value: Arithmetic Mean, unit: Units of Measure}
-  fields: # not ozone, whose means are of eight-hour means that run into the next day
+  variants:
+    - {when: '\A.*\n(\w+,){3}44201,', refuse: Its ozone is a mean of 8-hour means that run into the next
+        day. Download EPA's hourly file.}
+    - {}
+  fields:
     - {from: "88101", variable: pm25_reference}
     - {from: "88502", variable: pm25_reference}
     - {from: "81102", variable: pm10_reference}
     - {from: "42602", variable: no2_reference}
+    - {from: "42401", variable: so2_reference}
+    - {from: "42101", variable: co_reference}
     - {from: "62101", variable: air_temperature}
+    - {from: "62103", variable: dew_point}
+    - {from: "62201", variable: relative_humidity}
+    - {from: "64101", variable: air_pressure}
+    - {from: "61103", variable: wind_speed}
 
 openaq:
   signature: '^(?=.*\blocation_?id\b)(?=.*\bparameter\b)(?=.*\bvalue\b)|^location,city,country,utc,'
@@ -138,6 +158,7 @@ openaq:
     - {when: '^location,', time: [utc], site_column: location}
     - {time: [datetimeUtc]}
     - {time: [utc]}
+    - {time: [date.utc]}
     - {time: [datetime], parameter: {name: parameter, value: value, unit: units}}
   fields:
     - {from: pm25, variable: pm25_reference}
@@ -148,16 +169,23 @@ openaq:
     - {from: co, variable: co_reference}
     - {from: temperature, variable: air_temperature}
     - {from: relativehumidity, variable: relative_humidity}
+    - {from: humidity, variable: relative_humidity}
+    - {from: pressure, variable: air_pressure}
+    - {from: wind_speed, variable: wind_speed}
+    - {from: wind_direction, variable: wind_direction}
 
 ukair:
-  signature: 'supplied by UK-air'
+  signature: 'supplied by UK-air|^Date,(Time,)?[^,\n]+,Status\b.*\n(.*\n){0,30}.*,[VPNSR]\*?[ ,][um]gm-3'
   timezone: UTC
   date_order: dmy
+  time: [Date, Time]
   quirk: ukair
   short_rows: true
-  preamble: {site: 'Site Name\W+([^",;\t\n]+)'}
+  site_column: Site Name
+  preamble: {site: '(?m)(?:Site Name\W+|^[,;\t]{2}"?)([^",;\t\n]+)'}
   variants:
-    - {time: [Date, Time], stamp: end}
+    - {when: '^ *Date,01:00,02:00,', refuse: It has a column for each hour. Download the site's file of all pollutants.}
+    - {stamp: end}
     - {time: [End Date, End Time], stamp: end}
     - {time: [Date], interval: 1D}
   fields:
@@ -167,6 +195,9 @@ ukair:
     - {from: "Nitrogen dioxide*", variable: no2_reference, unit: ug/m^3}
     - {from: "Sulphur dioxide*", variable: so2_reference, unit: ug/m^3}
     - {from: "Carbon monoxide*", variable: co_reference, unit: mg/m^3}
+    - {from: Modelled Temperature, variable: air_temperature, unit: degC}
+    - {from: Modelled Wind Speed, variable: wind_speed, unit: m/s}
+    - {from: Modelled Wind Direction, variable: wind_direction, unit: degree}
 
 sensor_community:
   signature: '^sensor_id,sensor_type,location,lat,lon,timestamp|^Time,durP1,'

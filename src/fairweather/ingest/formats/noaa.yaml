@@ -89,7 +89,8 @@ ghcn_cdo:
 
 gsod:
   signature: '\bFRSHTT\b'
-  quirk: gsod
+  # Station pressure drops its thousand: 1006.8 is written 006.8.
+  rewrite: {STP: {'^0*(\d([.,]\d*)?)$': '100\1', '^0*([1-9]\d([.,]\d*)?)$': '10\1'}}
   time: [DATE]
   interval: 1D
   site_column: STATION
@@ -113,8 +114,10 @@ ghcnh:
   signature: '\btemperature_Measurement_Code\b'
   timezone: UTC
   interval: 1h
-  # Suspect and erroneous in the sources' own checks, and failed in GHCNh's.
-  every_field: {flag: "{}_Quality_Code", reject: '^[2367a-z]$'}
+  missing: [-9999]
+  # Suspect and erroneous in the sources' own checks (digits), and failed in GHCNh's (letters).
+  # A, C, I, M, P, R and U are how older sources mark values that were accepted or corrected.
+  every_field: {flag: "{}_Quality_Code", reject: '^([2367]$|[ACIMPRU]*[BD-HJ-LNOQSTV-Za-z])'}
   variants:
     - {time: [DATE], site_column: STATION, when: '^STATION,'}
     - {time: [DATE], site_column: Station_ID}
@@ -130,7 +133,8 @@ ghcnh:
     - {from: wind_speed, variable: wind_speed, unit: m/s}
     - {from: wind_gust, variable: wind_gust, unit: m/s}
     - {from: wind_direction, variable: wind_direction, unit: degree, missing: [0, 999]}
-    - {from: precipitation, variable: precipitation, unit: mm, running_total: hourly}
+    - {from: precipitation, variable: precipitation, unit: mm, running_total: hourly,
+       flag: precipitation_Quality_Code, reject: '^([2367]$|[ABD-HJ-LNOQSTV-Za-z])'} # A: of several hours
     - {from: snow_depth, variable: snow_depth, unit: mm}
     - {from: visibility, variable: visibility, unit: km}
 
@@ -144,6 +148,7 @@ lcd:
   variants:
     - when: '(^.*\b(FM-1\d|SAO|SY-[A-Z]{2}|AUTO|CRN05)\b.*\n){6}|\A(?![\s\S]*\bSOD\b)'
       interval: 1h
+      keep: {REPORT*: '[^S]|S[^O]|$'} # not the summaries of days and months, SOD and SOM
       fields:
         - {from: HourlyDryBulbTemperature, variable: air_temperature}
         - {from: HOURLYDRYBULBTEMPF, variable: air_temperature}
@@ -160,6 +165,7 @@ lcd:
         - {from: HourlyPrecipitation, variable: precipitation, running_total: hourly}
         - {from: HOURLYPrecip, variable: precipitation, running_total: hourly}
     - interval: 1D
+      keep: {REPORT*: SOD}
       fields:
         - {from: "DailyAverageDryBulbTemp*", variable: air_temperature}
         - {from: "DailyMaximumDryBulbTemp*", variable: air_temperature_max}
@@ -191,14 +197,19 @@ ndbc:
     - {from: GST, variable: wind_gust, unit: m/s, missing: [99]}
     - {from: WDIR, variable: wind_direction, unit: degree, missing: [999]}
     - {from: WD, variable: wind_direction, unit: degree, missing: [999]}
+    - {from: DIR, variable: wind_direction, unit: degree, missing: [999]}
+    - {from: SPD, variable: wind_speed, unit: m/s, missing: [99]}
+    - {from: SRAD1, variable: shortwave_down, unit: W/m^2, missing: [9999], stamp: end}
+    - {from: SWRAD, variable: shortwave_down, unit: W/m^2, missing: [9999], stamp: end}
+    - {from: LWRAD, variable: longwave_down, unit: W/m^2, missing: [9999], stamp: end}
 
 # USCRN's files have no header: the columns are numbered as in its READMEs.
 uscrn:
-  signature: '\A\d{4,5}[ ,]+\d{8}[ ,]+(\d{1,4}[ ,]+\d{8}[ ,]|\S+[ ,]+-?\d+\.\d+[ ,]+-?\d+\.\d+[ ,])'
+  signature: '\A\d{4,5}[ ,]+\d{8}[ ,]+(\d{1,4}[ ,]+\d{8}[ ,]|\S+[ ,]+-?\d+\.\d+[ ,]+-?\d+\.\d+[ ,])|^WBANNO[ ,].*CRX_VN[ ,]+LONGITUDE[ ,]+LATITUDE'
   site_column: "#1"
   missing: [-9999, -99, -99999]
   variants:
-    - when: '\A\d+[ ,]+\d{8}[ ,]+\d+[ ,]+\d{8}([ ,]+[^ ,\n]+){30}'
+    - when: '^\d+[ ,]+\d{8}[ ,]+\d+[ ,]+\d{8}([ ,]+[^ ,\n]+){30}'
       <<: &by_the_clock
         time: ["#2", "#3"]
         timezone: UTC
@@ -214,7 +225,7 @@ uscrn:
         - {from: "#27", variable: relative_humidity, unit: percent, flag: "#28", reject: "3"}
         - {from: "#29", variable: soil_moisture, unit: fraction}
         - {from: "#34", variable: soil_temperature, unit: degC}
-    - when: '\A\d+[ ,]+\d{8}[ ,]+\d+[ ,]+\d{8}[ ,]'
+    - when: '^\d+[ ,]+\d{8}[ ,]+\d+[ ,]+\d{8}[ ,]'
       <<: *by_the_clock
       interval: 5min
       fields:

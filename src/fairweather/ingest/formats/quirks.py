@@ -12,7 +12,7 @@ from fairweather.errors import UserError
 from fairweather.ingest.containers.header import fold
 from fairweather.ingest.containers.table import Cells, Fault, Table
 from fairweather.ingest.formats import Layout
-from fairweather.ingest.formats.months import bmd, ghcn_dly
+from fairweather.ingest.formats.reshape import bmd, ghcn_dly, ukair
 from fairweather.ingest.numbers import number, numbers_of
 from fairweather.settings import DAY, HOUR
 
@@ -66,13 +66,6 @@ def _iem_asos(table: Table, layout: Layout) -> None:
         table.put(name, _texts(table, name).mask(silent, ""))
 
 
-def _gsod(table: Table, layout: Layout) -> None:
-    """Station pressure drops its thousand: 1006.8 is written 006.8."""
-    if cells := table.get("STP"):
-        values = pd.Series(numbers_of(cells))
-        table.put("STP", values + 1000 * (values < 100))
-
-
 def _ghcn_cdo(table: Table, layout: Layout) -> None:
     """The bulk download has the same columns as an order, but padded whole tenths in them."""
     units = {"TAVG": "degC", "TMAX": "degC", "TMIN": "degC", "PRCP": "mm", "AWND": "m/s"}
@@ -85,9 +78,7 @@ def _ghcn_cdo(table: Table, layout: Layout) -> None:
 
 
 def _lcd(table: Table, layout: Layout) -> None:
-    """Summaries stand among the reports, `s` marks a suspect value, and no unit is stated."""
-    kind = table.cells(table.header.matches("REPORT*", pattern=True)[0])
-    table.skip(~kind.match("SOD") if layout.interval == DAY else kind.match("SO[DM]"))
+    """`s` marks a suspect value, and no unit is stated."""
     names = dict(enumerate(map(fold, table.header.names)))
     levels = [numbers_of(table.cells(i)) for i, n in names.items() if n.endswith("stationpressure")]
     level = pd.Series(np.concatenate([[], *levels])).median()
@@ -107,14 +98,6 @@ def _surfrad(table: Table, layout: Layout) -> None:
         table.notes += f"\nlatitude: {found[1]}\nlongitude: -{found[2]}\nelevation: {found[3]}"
 
 
-def _dwd_minutes(table: Table, layout: Layout) -> None:
-    """Until the end of 1999 these stamps are in Central European Time."""
-    cells = table.cells(table.column("MESS_DATUM", "time"))
-    if "timezone" not in layout.given:
-        texts = cells.texts.mask(cells.texts.str.startswith("19"), cells.texts + "+01")
-        table.put("MESS_DATUM", Cells(cells.codes, texts))
-
-
 def _smhi(table: Table, layout: Layout) -> None:
     """A column of extremes is named as the plain parameter is. Its description tells them apart."""
     names = list(table.header.names)
@@ -124,19 +107,11 @@ def _smhi(table: Table, layout: Layout) -> None:
     table.rename(names)
 
 
-def _midas(table: Table, layout: Layout) -> None:
-    """Version 0 of a row is that before the checks, and rows of other spans repeat the readings."""
-    spans = {"ob_hour_count": (layout.interval or HOUR) / HOUR, "ob_day_cnt": 1, "version_num": 1}
-    for name, wanted in spans.items():
-        if cells := table.get(name):
-            table.skip(cells.match(r"\d") & (numbers_of(cells) != wanted))
-
-
 def _nasa_power(table: Table, layout: Layout) -> None:
     """The notes give each unit. LST there is the hour of the nearest 15th meridian."""
     for name, unit in re.findall(r'(?m)^"?(\w+) .*\((.+)\)[\s",;]*$', table.notes):
         unit = unit.replace("-hr", "h").replace("MJ/hr", "MJ/m^2/h")
-        rate = {"mm/day": DAY, "mm/hour": HOUR}.get(unit)
+        rate = {"mm/day": DAY, "mm day-1": DAY, "mm/hour": HOUR}.get(unit)
         keys = {"unit": "mm", "scale": (layout.interval or DAY) / rate} if rate else {"unit": unit}
         table.header.keys |= dict.fromkeys(table.header.matches(name), keys)
     east = re.search(r"(?i)longitude +(-?\d[\d.]*)", table.notes)
@@ -160,9 +135,7 @@ def _openmeteo(table: Table, layout: Layout) -> None:
 
 
 def _purpleair_sd(table: Table, layout: Layout) -> None:
-    """Lines with no stamp are boot logs. A Plantower's cf_1 is never below its atm, so where it
-    mostly is, early firmware has exchanged their labels."""
-    table.skip(~table.cells(table.column((layout.time or [""])[0], "time")).match(r"\d+[-/.]\d"))
+    """cf_1 is never below atm. Where it mostly is, early firmware has exchanged their labels."""
     for channel in ("", "_b") if layout.columns is None else ():
         high, low = (table.get(f"pm2_5_{kind}{channel}") for kind in ("cf_1", "atm"))
         if high and low and np.nansum(np.sign(numbers_of(low) - numbers_of(high))) > 0:
@@ -188,35 +161,27 @@ def _epa(table: Table, layout: Layout) -> None:
     table.put(name, site.mask(several, site + "-" + code))
     if table.get("Arithmetic Mean"):  # a day has a row for each standard and duration
         keys = [site, code, _texts(table, "Parameter Code"), _texts(table, "Date Local")]
-        whole = _texts(table, "Sample Duration").str.startswith("24")
-        rank = whole - 2 * _texts(table, "Event Type").str.contains("Excl").astype(int)
+        rank = _texts(table, "Sample Duration").str[:2].map({"24": 2, "1 ": 1}).fillna(0)
+        rank -= 3 * _texts(table, "Event Type").str.contains("Excl")
         table.skip((rank < rank.groupby(keys).transform("max")).to_numpy())
 
 
-def _ukair(table: Table, layout: Layout) -> None:
-    """Each pollutant's column is followed by its status, in which S is suspect."""
-    names = [name for name in table.header.names if not re.match("(?i)status|unit|$", name)]
-    several = re.search(r"Site Name.*\w\W*[,;\t]{2}.*\w", table.notes)
-    if (several or len(set(names)) < len(names)) and layout.columns is None:
-        raise UserError(
-            "it holds several sites side by side. Download each alone, or give each a source "
-            "with its `site`, and `columns` by position, as '#3'."
-        )
-    for index, name in enumerate(table.header.names):
-        if fold(name) == "status":
-            table.header.keys[index - 1] = {"flag": f"#{index + 1}", "reject": r"^S\b"}
-
-
 _MENDERS: list[Callable[[Table, Layout], Table | None]] = [
-    *(bmd, ghcn_dly, _toa5, _hobo, _iem_asos, _gsod, _ghcn_cdo, _lcd, _surfrad, _dwd_minutes),
-    *(_smhi, _midas, _nasa_power, _openmeteo, _purpleair_sd, _airnow, _epa, _ukair),
+    *(bmd, ghcn_dly, ukair, _toa5, _hobo, _iem_asos, _ghcn_cdo, _lcd, _surfrad, _smhi),
+    *(_nasa_power, _openmeteo, _purpleair_sd, _airnow, _epa),
 ]
 
 
 def mend(table: Table, layout: Layout) -> Table:
-    """The table once its format's quirk, which changes it or makes another, has been at it."""
+    """The table after its format's `note`, `keep`, `rewrite` and `quirk`, which may remake it."""
     if layout.note:
         table.notes += f"\n{layout.note}"
+    for name, pattern in layout.keep.items():
+        for index in table.header.matches(name, pattern=True):
+            table.skip(~table.cells(index).match(pattern))
+    for name, changes in layout.rewrite.items():
+        if cells := table.get(name):
+            table.put(name, Cells(cells.codes, cells.texts.replace(changes, regex=True)))
     quirks = {each.__name__.lstrip("_"): each for each in _MENDERS}
     if layout.quirk and layout.quirk not in quirks:
         raise UserError(f"there is no quirk '{layout.quirk}'. There are: {', '.join(quirks)}.")

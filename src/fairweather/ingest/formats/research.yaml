@@ -7,7 +7,8 @@ netcdf:
   timezone: UTC
   site_column: site
   every_field: {flag: "qc_{}", reject: '[1-9]'} # as ARM's files have
-  fields: # ERA5's
+  fields:
+    # ERA5's
     - {from: t2m, variable: air_temperature}
     - {from: d2m, variable: dew_point}
     - {from: sp, variable: station_pressure}
@@ -20,6 +21,14 @@ netcdf:
     - {from: i10fg, variable: wind_gust}
     - {from: stl1, variable: soil_temperature}
     - {from: swvl1, variable: soil_moisture}
+    # ARM's, whose older files have no standard names
+    - {from: tbrg_precip_total_corr, variable: precipitation, stamp: end}
+    - {from: tbrg_precip_total, variable: precipitation, stamp: end}
+    - {from: down_short_hemisp, variable: shortwave_down}
+    - {from: down_short_diffuse_hemisp, variable: shortwave_diffuse}
+    - {from: short_direct_normal, variable: shortwave_direct}
+    - {from: down_long_hemisp, variable: longwave_down}
+    - {from: down_long_hemisp_shaded, variable: longwave_down}
 
 openmeteo:
   needs_columns: true
@@ -69,47 +78,54 @@ fluxnet:
   missing: [-9999]
   variants:
     - {when: '^\d{12},', time: [TIMESTAMP_START], stamp: start}
+    - {when: '^(\d{4}|\d{6}|\d{8},\d{8}),', refuse: "Weeks, months and years are not read. Take the file of half hours, hours or days (HH, HR, DD)."}
     - {time: [TIMESTAMP], interval: 1D}
   fields:
     - {from: TA, variable: air_temperature, unit: degC}
-    - {from: "TA_?_?_?", variable: air_temperature, unit: degC}
+    - {from: "TA_[1-9]*", variable: air_temperature, unit: degC}
     - {from: TA_F, variable: air_temperature, unit: degC}
-    - {from: "TA_PI_F*", variable: air_temperature, unit: degC}
+    - {from: "TA_PI*", variable: air_temperature, unit: degC}
+    - {from: TA_ERA, variable: air_temperature, unit: degC}
     - {from: RH, variable: relative_humidity, unit: percent}
-    - {from: "RH_?_?_?", variable: relative_humidity, unit: percent}
+    - {from: "RH_[1-9]*", variable: relative_humidity, unit: percent}
     - {from: RH_F, variable: relative_humidity, unit: percent}
-    - {from: "RH_PI_F*", variable: relative_humidity, unit: percent}
+    - {from: "RH_PI*", variable: relative_humidity, unit: percent}
     - {from: PA, variable: air_pressure, unit: kPa}
-    - {from: "PA_?_?_?", variable: air_pressure, unit: kPa}
+    - {from: "PA_[1-9]*", variable: air_pressure, unit: kPa}
     - {from: PA_F, variable: air_pressure, unit: kPa}
-    - {from: "PA_PI_F*", variable: air_pressure, unit: kPa}
+    - {from: "PA_PI*", variable: air_pressure, unit: kPa}
+    - {from: PA_ERA, variable: air_pressure, unit: kPa}
     - {from: WS, variable: wind_speed, unit: m/s}
-    - {from: "WS_?_?_?", variable: wind_speed, unit: m/s}
+    - {from: "WS_[1-9]*", variable: wind_speed, unit: m/s}
     - {from: WS_F, variable: wind_speed, unit: m/s}
-    - {from: "WS_PI_F*", variable: wind_speed, unit: m/s}
+    - {from: "WS_PI*", variable: wind_speed, unit: m/s}
+    - {from: WS_ERA, variable: wind_speed, unit: m/s}
     - {from: WD, variable: wind_direction, unit: degree}
-    - {from: "WD_?_?_?", variable: wind_direction, unit: degree}
+    - {from: "WD_[1-9]*", variable: wind_direction, unit: degree}
     - {from: WD_F, variable: wind_direction, unit: degree}
-    - {from: "WD_PI_F*", variable: wind_direction, unit: degree}
+    - {from: "WD_PI*", variable: wind_direction, unit: degree}
     - {from: P, variable: precipitation, unit: mm}
-    - {from: "P_?_?_?", variable: precipitation, unit: mm}
+    - {from: "P_[1-9]*", variable: precipitation, unit: mm}
     - {from: P_F, variable: precipitation, unit: mm}
-    - {from: "P_PI_F*", variable: precipitation, unit: mm}
+    - {from: "P_PI*", variable: precipitation, unit: mm}
+    - {from: P_ERA, variable: precipitation, unit: mm}
     - {from: SW_IN, variable: shortwave_down, unit: W/m^2}
-    - {from: "SW_IN_?_?_?", variable: shortwave_down, unit: W/m^2}
+    - {from: "SW_IN_[1-9]*", variable: shortwave_down, unit: W/m^2}
     - {from: SW_IN_F, variable: shortwave_down, unit: W/m^2}
-    - {from: "SW_IN_PI_F*", variable: shortwave_down, unit: W/m^2}
+    - {from: "SW_IN_PI*", variable: shortwave_down, unit: W/m^2}
+    - {from: SW_IN_ERA, variable: shortwave_down, unit: W/m^2}
     - {from: LW_IN, variable: longwave_down, unit: W/m^2}
-    - {from: "LW_IN_?_?_?", variable: longwave_down, unit: W/m^2}
+    - {from: "LW_IN_[1-9]*", variable: longwave_down, unit: W/m^2}
     - {from: LW_IN_F, variable: longwave_down, unit: W/m^2}
-    - {from: "LW_IN_PI_F*", variable: longwave_down, unit: W/m^2}
+    - {from: "LW_IN_PI*", variable: longwave_down, unit: W/m^2}
+    - {from: LW_IN_ERA, variable: longwave_down, unit: W/m^2}
     - {from: PPFD_IN, variable: par, unit: umol/m^2/s}
-    - {from: "PPFD_IN_?_?_?", variable: par, unit: umol/m^2/s}
+    - {from: "PPFD_IN_[1-9]*", variable: par, unit: umol/m^2/s}
     - {from: TS, variable: soil_temperature, unit: degC}
-    - {from: TS_1_1_1, variable: soil_temperature, unit: degC}
+    - {from: "TS_[1-9]*", variable: soil_temperature, unit: degC}
     - {from: TS_F_MDS_1, variable: soil_temperature, unit: degC}
     - {from: SWC, variable: soil_moisture, unit: percent}
-    - {from: SWC_1_1_1, variable: soil_moisture, unit: percent}
+    - {from: "SWC_[1-9]*", variable: soil_moisture, unit: percent}
     - {from: SWC_F_MDS_1, variable: soil_moisture, unit: percent}
 
 synoptic:

@@ -61,8 +61,15 @@ dwd:
   site_column: STATIONS_ID
   missing: [-999]
   variants:
+    - {when: 'MESS_DATUM_BEGINN.*\n *\d+,\d{8},', refuse: &monthly Monthly and yearly values are not read. Download days or hours.}
+    - when: MESS_DATUM_BEGINN # rain by the minute, in which a dry spell is one row
+      time: [MESS_DATUM_ENDE]
+      rewrite: {MESS_DATUM_ENDE: &mez {'^(19\d{10})$': '\1+01'}} # Central European Time until 2000
+      fields:
+        - {from: RS_01, variable: precipitation, unit: mm, stamp: end}
+        - {from: RS_05, variable: precipitation, unit: mm, stamp: end}
     - when: '(^|,)\d{12}(\.0)?(,|$)'
-      quirk: dwd_minutes
+      rewrite: {MESS_DATUM: *mez}
       fields:
         - {from: TT_10, variable: air_temperature, unit: degC}
         - {from: TX_10, variable: air_temperature_max, unit: degC, stamp: end}
@@ -75,6 +82,7 @@ dwd:
         - {from: FX_10, variable: wind_gust, unit: m/s, stamp: end}
         - {from: RWS_10, variable: precipitation, unit: mm, stamp: end}
         - {from: RS_01, variable: precipitation, unit: mm, stamp: end}
+        - {from: RS_05, variable: precipitation, unit: mm, stamp: end}
         - {from: GS_10, variable: shortwave_down, unit: J/cm^2, stamp: end}
         - {from: DS_10, variable: shortwave_diffuse, unit: J/cm^2, stamp: end}
         - {from: LS_10, variable: longwave_down, unit: J/cm^2, stamp: end}
@@ -160,7 +168,7 @@ dwd_portal:
   parameter: {name: Produkt_Code, value: Wert}
   missing: [-999]
   variants:
-    - {when: '^OBS_DEU_P1[MY]_', refuse: Monthly and yearly values are not read. Download days or hours.}
+    - {when: '^OBS_DEU_P1[MY]_', refuse: *monthly}
     - {when: '^OBS_DEU_P1D_', interval: 1D}
     - {}
   fields:
@@ -182,17 +190,39 @@ dwd_portal:
     - {from: OBS_DEU_P1D_RR, variable: precipitation, unit: mm}
     - {from: OBS_DEU_P1D_N, variable: cloud_cover, unit: okta}
 
+dwd_poi: # the last day's reports, *-BEOB.csv
+  signature: '\Asurface observations,Parameter description'
+  time: ["#1", "#2"]
+  timezone: UTC
+  date_order: dmy
+  keep: {"#1": '\d+[-./]'} # not the lines of units and German names
+  site_pattern: '^(\w+?)_*-BEOB'
+  missing: ["---"]
+  fields:
+    - {from: dry_bulb_temperature_at_2_meter_above_ground, variable: air_temperature, unit: degC}
+    - {from: dew_point_temperature_at_2_meter_above_ground, variable: dew_point, unit: degC}
+    - {from: relative_humidity, variable: relative_humidity, unit: percent}
+    - {from: pressure_reduced_to_mean_sea_level, variable: air_pressure, unit: hPa}
+    - {from: "mean_wind_speed_during?last_10*", variable: wind_speed, unit: km/h}
+    - {from: "mean_wind_direction_during?last_10*", variable: wind_direction, unit: degree, missing: [0]}
+    - {from: maximum_wind_speed_last_hour, variable: wind_gust, unit: km/h, stamp: end}
+    - {from: precipitation_amount_last_hour, variable: precipitation, unit: mm, stamp: end}
+    - {from: global_radiation_last_hour, variable: shortwave_down, unit: W/m^2, stamp: end}
+    - {from: cloud_cover_total, variable: cloud_cover, unit: percent, missing: [113, 126]}
+
 meteofrance:
-  signature: '\bNUM_POSTE\b.*\bAAAAMM|^numer_sta,date,pmer\b|^POSTE,DATE,(?=.*\bQ?(RR1?|T[NX]?)\b).*\n\d{8},\d{8},'
+  signature: '\bNUM_POSTE\b.*\bAAAAMM|^numer_sta,date,pmer\b|\bgeo_id_\w+,.*\bvalidity_time\b|^POSTE,DATE,(?=.*\bQ?(RR1?|T[NX]?)\b).*\n(\d{7,8},\d{8}|(?!9[78]\d{6})\d{7,8},\d{10}),'
+  time: [AAAAMMJJHH]
   site_column: NUM_POSTE
   every_field: {flag: "Q{}", reject: "2"} # doubtful
   variants:
+    - {when: '\bAAAAMM,', refuse: *monthly}
     - when: '^numer_sta,' # SYNOP reports
       time: [date]
       timezone: UTC
       site_column: numer_sta
       missing: [mq]
-      fields:
+      fields: &reports
         - {from: t, variable: air_temperature, unit: K}
         - {from: td, variable: dew_point, unit: K}
         - {from: u, variable: relative_humidity, unit: percent}
@@ -201,8 +231,21 @@ meteofrance:
         - {from: ff, variable: wind_speed, unit: m/s}
         - {from: dd, variable: wind_direction, unit: degree, missing: [0]}
         - {from: rr3, variable: precipitation, unit: mm, interval: 3h, codes: {-0.1: 0}}
+    - {when: '\bgeo_id_wmo\b', time: [validity_time], site_column: geo_id_wmo, fields: *reports}
+    - when: '\bgeo_id_insee\b' # its API's latest hours, or six minutes
+      time: [validity_time]
+      site_column: geo_id_insee
+      fields:
+        - {from: t, variable: air_temperature, unit: K}
+        - {from: td, variable: dew_point, unit: K}
+        - {from: u, variable: relative_humidity, unit: percent}
+        - {from: pres, variable: air_pressure, unit: Pa}
+        - {from: pmer, variable: sea_level_pressure, unit: Pa}
+        - {from: ff, variable: wind_speed, unit: m/s}
+        - {from: dd, variable: wind_direction, unit: degree, missing: [0]}
+        - {from: rr1, variable: precipitation, unit: mm, stamp: end}
+        - {from: rr_per, variable: precipitation, unit: mm, stamp: end}
     - when: '^9[78]\d{6},' # overseas, in local time
-      time: [AAAAMMJJHH]
       fields: &by_the_hour
         - {from: T, variable: air_temperature, unit: degC}
         - {from: TX, variable: air_temperature_max, unit: degC, stamp: end}
@@ -221,7 +264,8 @@ meteofrance:
         - {from: INS, variable: sunshine, unit: min, stamp: end}
         - {from: "N", variable: cloud_cover, unit: okta, missing: [9]}
         - {from: NEIGETOT, variable: snow_depth, unit: cm}
-    - {time: [AAAAMMJJHH], timezone: UTC, fields: *by_the_hour}
+    - {timezone: UTC, fields: *by_the_hour}
+    - {when: '^\d{7,8},\d{10},', time: [DATE], site_column: POSTE, timezone: UTC, fields: *by_the_hour}
     - time: [AAAAMMJJHHMN]
       timezone: UTC
       fields:
@@ -250,14 +294,22 @@ meteoswiss:
   date_order: dmy
   site_column: station_abbr
   variants:
-    - {when: '\b[a-z]{3}\w{3}[my][0nx]\b', refuse: Monthly and yearly values are not read. Download days or hours.}
+    - {when: '\b[a-z]{3}\w{3}[my][0nx]\b', refuse: *monthly}
     # The older downloads.
-    - {when: '^station/location,', time: [date], site_column: station/location, interval: 1D}
+    - {when: '^station/location,date,\w{6}d', time: [date], site_column: station/location, interval: 1D}
+    - {when: '^station/location,', time: [date], site_column: station/location, stamp: end}
     - {when: '^stn,time,\w{6}d', time: [time], site_column: stn, interval: 1D}
     - {when: '^stn,time,', time: [time], site_column: stn, stamp: end}
     - {when: '\b[a-z]{3}\w{3}d[01nx]\b', interval: 1D}
     - {stamp: end}
+  missing: ["-"]
   fields:
+    # An s marks a reading of the moment.
+    - {from: tre200s0, variable: air_temperature, unit: degC, stamp: instant}
+    - {from: tde200s0, variable: dew_point, unit: degC, stamp: instant}
+    - {from: ure200s0, variable: relative_humidity, unit: percent, stamp: instant}
+    - {from: prestas0, variable: air_pressure, unit: hPa, stamp: instant}
+    - {from: pp0qffs0, variable: sea_level_pressure, unit: hPa, stamp: instant}
     - {from: "tre200?0", variable: air_temperature, unit: degC}
     - {from: ths200d0, variable: air_temperature, unit: degC}
     - {from: "tre200?x", variable: air_temperature_max, unit: degC}
@@ -271,6 +323,8 @@ meteoswiss:
     - {from: "pp0qff?0", variable: sea_level_pressure, unit: hPa}
     - {from: "fkl010?0", variable: wind_speed, unit: m/s}
     - {from: "fkl010?1", variable: wind_gust, unit: m/s}
+    - {from: "fu3010?0", variable: wind_speed, unit: km/h}
+    - {from: "fu3010?1", variable: wind_gust, unit: km/h}
     - {from: "dkl010?0", variable: wind_direction, unit: degree}
     - {from: "rre150?0", variable: precipitation, unit: mm}
     - {from: rka150d0, variable: precipitation, unit: mm}
@@ -282,14 +336,17 @@ meteoswiss:
     - {from: hto000d0, variable: snow_depth, unit: cm}
 
 smhi:
-  signature: '^Parameternamn,Beskrivning,Enhet'
+  # Without the lines above it, a daily temperature is a mean only if it runs from midnight.
+  signature: '^Parameternamn,Beskrivning,Enhet|^Datum,Tid \(UTC\),.*,Kvalitet|,Representativt dygn,(Neder|.*\n\S+ 00:00)'
   timezone: UTC
+  time: [Datum, Tid (UTC)]
   quirk: smhi
   short_rows: true
   preamble: {site: 'Stationsnamn: (.+)'}
   variants:
+    - {when: Representativ m.+nad, refuse: *monthly}
     - {time: [Representativt dygn], interval: 1D}
-    - {time: [Datum, Tid (UTC)]}
+    - {}
   fields:
     - {from: Lufttemperatur, variable: air_temperature, unit: degC}
     - {from: max Lufttemperatur, variable: air_temperature_max, unit: degC}
@@ -313,18 +370,20 @@ midas:
   signature: '\AConventions,G,BADC-CSV'
   timezone: UTC
   date_order: dmy
-  quirk: midas
   site_column: src_id
   preamble:
     latitude: 'location\W+G[,;\t]([-\d.]+)'
     longitude: 'location\W+G[,;\t][-\d.]+[,;\t]([-\d.]+)'
     elevation: 'height\W+G[,;\t]([-\d.]+)'
   variants:
-    - {when: '^title,G,.*(hourly-rain|mean-wind|radiation)', time: [ob_end_time], interval: 1h, stamp: end}
-    - {when: '^title,G,.*hourly-weather', time: [ob_time]}
-    - {when: '^title,G,.*daily-rain', time: [ob_date], interval: 1D}
-    - {when: '^[-/\d]+ 21:00(:00)?,\w+,\w+,12,', time: [ob_end_time], interval: 12h, stamp: end}
-    - {time: [ob_end_time], interval: 1D}
+    # Version 0 of a row is that before the checks, and rows of other spans repeat the readings.
+    - {when: '^title,G,.*(hourly-rain|mean-wind|radiation)', time: [ob_end_time], interval: 1h, stamp: end,
+       keep: {version_num: &one '1\b|\D|$', ob_hour_count: *one}}
+    - {when: '^title,G,.*hourly-weather', time: [ob_time], keep: {version_num: *one}}
+    - {when: '^title,G,.*daily-rain', time: [ob_date], interval: 1D, keep: {version_num: *one, ob_day_cnt: *one}}
+    - {when: '^[-/\d]+ 21:00(:00)?,\w+,\w+,12,', time: [ob_end_time], interval: 12h, stamp: end,
+       keep: {version_num: *one, ob_hour_count: '12|\D|$'}}
+    - {time: [ob_end_time], interval: 1D, keep: {version_num: *one, ob_hour_count: '24|\D|$'}}
   fields:
     - {from: air_temperature, variable: air_temperature, unit: degC}
     - {from: max_air_temp, variable: air_temperature_max, unit: degC}
@@ -365,6 +424,21 @@ bom:
     - {from: "Minimum temperature*", variable: air_temperature_min, unit: degC, <<: *days}
     - {from: "Daily global solar exposure*", variable: shortwave_down, unit: MJ/m^2}
 
+bom_aws: # minutes and half hours, on the clock and then in standard time
+  signature: '^h[dm],Station Number,(Year Month Day[^,]*,MM,DD,HH24,MI format in Local( standard)? time,){2}'
+  time: ["#8", "#9", "#10", "#11", "#12"]
+  note: "Time zone: LST"
+  site_column: Station Number
+  fields:
+    - {from: Air Temperature in degrees C*, variable: air_temperature, unit: degC}
+    - {from: Dew point temperature in degrees C*, variable: dew_point, unit: degC}
+    - {from: Relative humidity in percentage*, variable: relative_humidity, unit: percent}
+    - {from: Station level pressure in hPa, variable: air_pressure, unit: hPa}
+    - {from: Mean sea level pressure in hPa, variable: sea_level_pressure, unit: hPa}
+    - {from: Wind*speed in km/h, variable: wind_speed, unit: km/h}
+    - {from: Wind*direction in degrees*, variable: wind_direction, unit: degree, missing: [0]}
+    - {from: Precipitation since 9am local time in mm, variable: precipitation, unit: mm, running_total: true}
+
 envcanada:
   needs_columns: true
   signature: '^(?=.*\bDate/(Time|Heure)\b)(?=.*\b(Month|Mois)\b)(?=.* (Flag|Indicateur)\b)'
@@ -378,6 +452,33 @@ envcanada:
     - {from: "Total Precip (*", flag: Total Precip Flag, reject: "[ACFL]"}
     - {from: "Précip. tot. (*", flag: Précip. tot. Indicateur, reject: "[ACFL]"}
     - {from: "*(10s deg)", missing: [0]} # calm
+
+envcanada_api: # the climate data extraction tool, and GeoMet
+  signature: '^(?=.*\bCLIMATE_IDENTIFIER\b)(?=.*\bLOCAL_DATE\b)'
+  time: [LOCAL_DATE]
+  note: "Time zone: LST"
+  site_column: CLIMATE_IDENTIFIER
+  position: {latitude: "y", longitude: x}
+  variants:
+    - {when: '\bLOCAL_HOUR\b'}
+    - {when: '\bLOCAL_DAY\b', interval: 1D}
+    - {refuse: *monthly}
+  fields:
+    - {from: TEMP, variable: air_temperature, unit: degC}
+    - {from: MEAN_TEMPERATURE, variable: air_temperature, unit: degC}
+    - {from: MAX_TEMPERATURE, variable: air_temperature_max, unit: degC}
+    - {from: MIN_TEMPERATURE, variable: air_temperature_min, unit: degC}
+    - {from: DEW_POINT_TEMP, variable: dew_point, unit: degC}
+    - {from: RELATIVE_HUMIDITY, variable: relative_humidity, unit: percent}
+    - {from: STATION_PRESSURE, variable: air_pressure, unit: kPa}
+    - {from: WIND_SPEED, variable: wind_speed, unit: km/h}
+    - {from: WIND_DIRECTION, variable: wind_direction, unit: degree, scale: 10, missing: [0]}
+    - {from: SPEED_MAX_GUST, variable: wind_gust, unit: km/h, missing: [0]}
+    - {from: PRECIP_AMOUNT, variable: precipitation, unit: mm, stamp: end}
+    - {from: TOTAL_PRECIPITATION, variable: precipitation, unit: mm, flag: TOTAL_PRECIPITATION_FLAG, reject: "[ACFL]"}
+    - {from: TOTAL_SNOW, variable: snowfall, unit: cm}
+    - {from: SNOW_ON_GROUND, variable: snow_depth, unit: cm}
+    - {from: VISIBILITY, variable: visibility, unit: km}
 
 inmet:
   needs_columns: true

@@ -1,15 +1,16 @@
-"""Tables with a row a month, turned into tables with a row a day."""
+"""Tables whose rows hold several days or sites, turned into tables with a row for each."""
 
 import numpy as np
 import pandas as pd
 
 from fairweather.errors import UserError
-from fairweather.ingest.containers.header import Header
+from fairweather.ingest.containers.header import Header, fold
 from fairweather.ingest.containers.table import Cells, Fault, Table
 from fairweather.ingest.formats import Layout
 
 _DAYS = 31
 _DLY_LINE = 21 + 8 * _DAYS
+_ABOUT_A_SITE = ("Site Name", "Latitude", "Longitude")
 
 
 def bmd(table: Table, layout: Layout) -> Table:
@@ -18,20 +19,14 @@ def bmd(table: Table, layout: Layout) -> Table:
     if len(table.header.names) < month + 1 + _DAYS:
         raise UserError(f"line {table.header.line + 1}: 31 columns of days should follow Month.")
     days = [table.cells(month + 1 + day) for day in range(_DAYS)]
-    starts = np.cumsum([0, *(len(day.texts) for day in days)])
-    codes = np.column_stack([day.codes + start for day, start in zip(days, starts, strict=False)])
-    values = _mend_slips(
-        Cells(codes.ravel(), pd.concat([d.texts for d in days], ignore_index=True))
-    )
     lengths = _month_lengths(table.cells(year), table.cells(month))
     for length in range(28, _DAYS):  # a short month may end at its last day
-        table.fault[
-            (table.fault == Fault.SHORT) & (lengths == length) & days[length - 1].match(".")
-        ] = 0
+        whole = (lengths == length) & days[length - 1].match(".")
+        table.fault[whole & (table.fault == Fault.SHORT)] = Fault.NONE
     monthly = {"year": table.cells(year), "month": table.cells(month)}
     if year > 0:
         monthly[layout.site_column or "station"] = table.cells(year - 1)
-    return _by_day(table, lengths, monthly, {"value": values})
+    return _unstack(table, lengths, monthly, {"value": _mend_slips(_interleaved(days))}, _DAYS)
 
 
 def _mend_slips(cells: Cells) -> Cells:
@@ -64,7 +59,8 @@ def ghcn_dly(table: Table, layout: Layout) -> Table:
     monthly = {name: part(*place) for name, place in places.items()}
     daily = {"value": part(21, 26, _DAYS), "flags": part(26, 29, _DAYS)}
     daily["value"].values = daily["value"].values.str.strip()  # the flags' blanks matter
-    return _by_day(table, _month_lengths(monthly["year"], monthly["month"]), monthly, daily)
+    lengths = _month_lengths(monthly["year"], monthly["month"])
+    return _unstack(table, lengths, monthly, daily, _DAYS)
 
 
 def _month_lengths(years: Cells, months: Cells) -> np.ndarray:
@@ -78,16 +74,49 @@ def _month_lengths(years: Cells, months: Cells) -> np.ndarray:
     return first.dt.days_in_month.fillna(1).to_numpy(int)
 
 
-def _by_day(
-    table: Table, lengths: np.ndarray, monthly: dict[str, Cells], daily: dict[str, Cells]
+def ukair(table: Table, layout: Layout) -> Table:
+    """Sites stand side by side, each named over its first column. A status follows each value."""
+    header, zeros = table.header, np.zeros(len(table.line), int)
+    lines = (table.document.row(index, header.delimiter) for index in range(header.line))
+    above = {row[0] or "Site Name": row for row in lines if any(row)}
+    groups: list[dict[str, Cells]] = [{}]
+    for index, name in enumerate(header.names):
+        about = {key: header.cell(above.get(key, []), index) for key in _ABOUT_A_SITE}
+        if index and about["Site Name"]:
+            groups.append({key: Cells(zeros, pd.Series([text])) for key, text in about.items()})
+        if fold(name) in ("status", "unit", ""):
+            name = f"{name} {header.names[index - 1]}"
+        elif name in groups[-1] and layout.columns is None:
+            raise UserError("it holds several sites, and no line names them. Download it again.")
+        groups[-1][name] = table.cells(index)
+    if len(sites := groups[1:]) > 1:
+        names, empty = {k: None for site in sites for k in site}, Cells(zeros, pd.Series([""]))
+        own = {name: _interleaved([site.get(name, empty) for site in sites]) for name in names}
+        table = _unstack(table, zeros + len(sites), groups[0], own, len(sites))
+    for index, name in enumerate(table.header.names):
+        if fold(name).startswith("status"):
+            table.header.keys[index - 1] = {"flag": f"#{index + 1}", "reject": r"^S\b"}
+    return table
+
+
+def _interleaved(columns: list[Cells]) -> Cells:
+    """One column of the cells of several, row after row."""
+    starts = np.cumsum([0, *(len(each.texts) for each in columns[:-1])])
+    codes = np.column_stack([each.codes for each in columns]) + starts
+    return Cells(codes.ravel(), pd.concat([each.texts for each in columns], ignore_index=True))
+
+
+def _unstack(
+    table: Table, counts: np.ndarray, shared: dict[str, Cells], own: dict[str, Cells], width: int
 ) -> Table:
-    row, day = np.nonzero(np.arange(_DAYS) < lengths[:, None])
+    """Make `counts` rows of each. `own` columns have `width` cells for each; `day` counts them."""
+    row, part = np.nonzero(np.arange(width) < counts[:, None])
     columns = {
-        **{name: Cells(cells.codes[row], cells.texts) for name, cells in monthly.items()},
-        **{name: Cells(c.codes[row * _DAYS + day], c.texts) for name, c in daily.items()},
-        "day": Cells(day, pd.Series(np.arange(1, _DAYS + 1)).astype("str")),
+        **{name: Cells(cells.codes[row], cells.texts) for name, cells in shared.items()},
+        **{name: Cells(c.codes[row * width + part], c.texts) for name, c in own.items()},
+        "day": Cells(part, pd.Series(np.arange(1, width + 1)).astype("str")),
     }
     header, read = Header(list(columns)), list(columns.values()).__getitem__
-    days = Table(table.document, header, len(columns), table.line[row], table.fault[row], read)
-    days.skip(~table.read[row])
-    return days
+    long = Table(table.document, header, len(columns), table.line[row], table.fault[row], read)
+    long.skip(~table.read[row])
+    return long
