@@ -390,7 +390,6 @@ forecast:
   components: 10 # principal components of each variable among those sites
   half_lives: [3, 10, 45, 365] # days, of the running means; the longest follows a warming climate
   rectifiers: 250 # random ReLU features in the ridge regression
-  trees: 50 # extra trees, for rain on the first two days
   published: # lists are tried inside the training period
     daily:
       window_size: [2, 7, 14]

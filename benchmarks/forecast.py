@@ -48,7 +48,6 @@ ABLATIONS = {
     "running means": ({"half_lives": []}, {}),
     "seasonal terms": ({}, {"seasonal_scale": 0}),
     "ReLU features": ({"rectifiers": 0}, {}),
-    "trees": ({"trees": 0}, {}),
     "bias correction": ({}, {"bias_share": 0}),
 }
 

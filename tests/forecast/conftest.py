@@ -17,7 +17,7 @@ def quick():
         "svr_cost": [1],
         "network_penalty": [3],
     }
-    small = {"horizons": [1, 3], "rectifiers": 20, "trees": 5, "published": published}
+    small = {"horizons": [1, 3], "rectifiers": 20, "published": published}
     return lambda **changes: defaults("forecast", **small | changes)
 
 

@@ -5,10 +5,15 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.compose import TransformedTargetRegressor
 from sklearn.neural_network import MLPRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVR
 
-from fairweather.analyses.forecast.network import RectifierNetwork
 from fairweather.analyses.forecast.published import Windowing, attributes, by_month
+from fairweather.analyses.forecast.regressors import RectifierNetwork, SupportVectors, standardised
+from fairweather.config import defaults
 
 
 def test_a_window_holds_past_values_and_their_summaries(quick):
@@ -45,6 +50,21 @@ def test_the_network_reaches_the_loss_at_which_scikit_learn_converges(alpha):
     theirs.set_params(random_state=0).fit(examples, labels)
     assert ours.loss_ == pytest.approx(theirs.loss_, rel=0.02)
     assert np.std(ours.predict(examples) - theirs.predict(examples)) < 0.06
+
+
+def test_the_support_vectors_are_scikit_learns():
+    examples = np.random.default_rng(0).normal(5, [1, 10, 0], size=(300, 3))
+    labels = 40 + np.sin(examples[:200, 0]) * examples[:200, 1]
+    pipeline = make_pipeline(StandardScaler(), SVR(C=3))
+    theirs = TransformedTargetRegressor(pipeline, transformer=StandardScaler())
+    expected = theirs.fit(examples[:200], labels).predict(examples[200:])
+    ours = standardised(SupportVectors(3), examples[:200], labels, examples[200:])
+    np.testing.assert_allclose(ours, expected, atol=0.05)
+
+
+def test_a_steady_series_has_a_steady_total_from_its_first_day():
+    daily, spans = pd.Series(2.0, pd.date_range("2001", periods=40)), defaults("forecast").published
+    assert set(attributes(daily, 40, spans.daily)["total"]) == {60}
 
 
 def test_a_monthly_total_needs_every_day_and_a_mean_most():

@@ -4,7 +4,6 @@ Forecasts are arrays of shape (origins, horizons). A fit that knows `n` days fir
 the last of them, so the forecast from any origin depends on no later day.
 """
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,10 +58,9 @@ def walk_forward(target: Target, fits: list[int], settings: Settings, **paramete
     outputs = np.column_stack([values, wet_days(values, settings)] if rain else [values])
     leads = sorted({1, *settings.horizons})
     days = pd.date_range(target.series.index[0], periods=len(values) + leads[-1])
-    # One neighbour's rain is mostly noise: the network's components and the trees serve better.
-    own = {"neighbour_scale": 0} if target.intermittent else {"n_estimators": 0}
-    model = Ensemble(settings.rectifiers, settings.trees, settings.seed)
-    model = replace(model, **own | parameters)
+    # One neighbour's rain is mostly noise: the network's components serve better.
+    own = {"neighbour_scale": 0} if target.intermittent else {}
+    model = Ensemble(settings.rectifiers, settings.seed, **own | parameters)
 
     normal, std, anomaly, latest = np.full((4, *outputs.shape, len(leads)), np.nan)
     for train, test in RollingOrigin(fits).split(days[: len(values) + 1]):
@@ -70,7 +68,7 @@ def walk_forward(target: Target, fits: list[int], settings: Settings, **paramete
         mean, scale = Climatology().fit(days[train], outputs[train]).predict(days)
         anomalies = (outputs[train] - mean[train]) / scale[train]
         inputs = predictors(target, len(train), settings.half_lives, settings.components)
-        model.fit(inputs, np.stack([ahead(each, leads) for each in anomalies.T], axis=1), leads)
+        model.fit(inputs, np.stack([ahead(each, leads) for each in anomalies.T], axis=1))
         anomaly[origins] = model.predict(Predictors(*(each[origins] for each in inputs)))
         normal[origins] = mean[origins[:, None] + leads].swapaxes(1, 2)
         std[origins] = scale[origins[:, None] + leads].swapaxes(1, 2)
@@ -113,15 +111,19 @@ def score(backtest: pd.DataFrame, step: str, wet_day: float) -> list[dict[str, A
     """Rows of `scores.csv`. Every model of a site, variable and horizon has the same days."""
     rows, subject = [], ["site", "variable", "horizon"]
     for about, forecasts in backtest.groupby(subject, sort=False):
-        for (model, validation), own in forecasts.groupby(["model", "validation"], sort=False):
+        models = list(forecasts.groupby(["model", "validation"], sort=False))
+        naive = {
+            model: rmse(own["observed"], own["predicted"])
+            for (model, _), own in models
+            if model in (CLIMATOLOGY, PERSISTENCE)
+        }
+        for (model, validation), own in models:
             observed, ends = own["observed"], (own.get("lower"), own.get("upper"))
             metrics = regression_scores(observed, own["predicted"], *ends)
             metrics[RELATIVE_ACCURACY] = _saved(metrics["mae"], observed.mean())
             if "p_rain" in own and own["p_rain"].notna().any():
                 metrics["brier"] = rmse(observed >= wet_day, own["p_rain"]) ** 2
-            for baseline in (CLIMATOLOGY, PERSISTENCE):
-                naive = forecasts.loc[forecasts["model"] == baseline, "predicted"]
-                metrics[f"skill_{baseline}"] = _saved(metrics["rmse"], rmse(observed, naive))
+            metrics |= {f"skill_{n}": _saved(metrics["rmse"], error) for n, error in naive.items()}
             named = dict(zip(subject, about, strict=True))
             rows += score_rows(model, validation, metrics, **named, step=step)
     return rows

@@ -7,13 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
-from sklearn.compose import TransformedTargetRegressor
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVR
+from numpy.typing import ArrayLike
 
 from fairweather.analyses.forecast.evaluate import CLIMATOLOGY, PERSISTENCE
-from fairweather.analyses.forecast.network import RectifierNetwork
+from fairweather.analyses.forecast.regressors import RectifierNetwork, SupportVectors, standardised
 from fairweather.analyses.forecast.settings import Settings, Windows
 from fairweather.analyses.forecast.targets import Target
 from fairweather.modelling.cycles import Floats
@@ -37,7 +34,7 @@ def attributes(series: pd.Series, known: int, spans: Windows) -> pd.DataFrame:
         {
             "value": value,
             "date": series.index.day_of_year,
-            "total": recent.sum(),
+            "total": recent.mean() * spans.summary,  # so that the first steps' are not short
             "average": recent.mean(),
             "maximum": recent.max(),
             "minimum": recent.min(),
@@ -56,10 +53,11 @@ class Windowing(NamedTuple):
     testing_width: int
     regularisation: float = 1  #: the SVR's cost or the network's penalty, which is tuned with them
 
-    def examples(self, table: pd.DataFrame) -> Floats:
-        """A row a step: the values in the window that ends there, and its other attributes."""
-        padded = np.pad(table["value"].to_numpy(), (self.window_size - 1, 0), mode="edge")
-        return np.hstack([sliding_window_view(padded, self.window_size), table.iloc[:, 1:]])
+    def examples(self, table: ArrayLike) -> Floats:
+        """A row a step: the values in the window that ends there, and its other `attributes`."""
+        table = np.asarray(table)
+        padded = np.pad(table[:, 0], (self.window_size - 1, 0), mode="edge")
+        return np.hstack([sliding_window_view(padded, self.window_size), table[:, 1:]])
 
     def training(self, values: Floats, known: int) -> Positions:
         """The latest windows whose label was observed within the first `known` steps."""
@@ -88,12 +86,16 @@ def fit_published(
     spans, horizons = (
         (published.daily, settings.horizons) if step == "day" else (published.monthly, [1])
     )
-    table = attributes(series, known, spans)
+    table = attributes(series, known, spans).to_numpy(float)
 
     def forecast(trial: Windowing, training: Positions, origins: Any) -> Floats:
         examples, labels = trial.examples(table), values[training + trial.horizon]
-        estimator = _estimator(model, trial.regularisation, settings)
-        return estimator.fit(examples[training], labels).predict(examples[origins])
+        regressor = (
+            RectifierNetwork(published.network_units, trial.regularisation, settings.seed)
+            if model == NETWORK
+            else SupportVectors(trial.regularisation)
+        )
+        return standardised(regressor, examples[training], labels, examples[origins])
 
     @cache
     def validate(trial: Windowing) -> pd.Series:
@@ -165,14 +167,3 @@ def forecast_months(
             table[model] = predicted[known - 1 : -1, 0].clip(target.variable.bounds[0])
             trials += tried
     return table.dropna().melt(table.columns[:4], None, "model", "predicted"), trials
-
-
-def _estimator(model: str, regularisation: float, settings: Settings) -> Any:
-    """The model, with its examples and labels standardised on what it is trained on."""
-    regressor = SVR(C=regularisation)
-    if model == NETWORK:
-        regressor = RectifierNetwork(
-            settings.published.network_units, regularisation, settings.seed
-        )
-    pipeline = make_pipeline(StandardScaler(), regressor)
-    return TransformedTargetRegressor(pipeline, transformer=StandardScaler(), check_inverse=False)

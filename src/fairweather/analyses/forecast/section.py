@@ -160,6 +160,8 @@ def _published(
     ahead = f"{plural(horizon, 'day')} ahead"
     first = scores[(scores["step"] == "month") | (scores["horizon"] == horizon)]
     first = first[first["model"] != SELECTED]
+    months = first["model"].map(figures.MONTHLY_NAMES)
+    first = first.assign(model=first["model"].mask(first["step"] == "month", months))
     table = _table(first, "variable step model rmse mae relative_accuracy", display)
     page.table(table, f"{ahead}, and 1 month ahead.")
 

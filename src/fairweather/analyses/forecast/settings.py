@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, model_validator
 
 from fairweather.settings import DAY, Completeness, Margin, Seed, Strict, VariableName
 
@@ -81,12 +81,18 @@ class Settings(Strict):
     """The half-lives, in days, of the running means that are predictors."""
     rectifiers: int = Field(ge=0)
     """The random ReLU features in the ridge regression."""
-    trees: int = Field(ge=0)
-    """The extra trees that join the ridge regression for rain on the first two days."""
     published: Published
     """The published methods, which are scored and never selected."""
     seed: Seed
-    """The seed of the trees, the rectifiers and the network."""
+    """The seed of the rectifiers and the network."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_trees(cls, given: Any) -> Any:
+        """Configs of version 0.1 may count `trees`, which the model no longer has."""
+        return (
+            {k: v for k, v in given.items() if k != "trees"} if isinstance(given, dict) else given
+        )
 
     @property
     def days_needed(self) -> int:

@@ -90,7 +90,8 @@ class RegressionKriging:
         fold = np.arange(len(rows)) * 5 * self.cv // len(rows) % self.cv
         folds = _sums(series, features, noise, rho, [rows[fold == n] for n in range(self.cv)])
         tuned = _tune(list(folds), self.alphas, len(rows))
-        return Fit(rows, *np.float32([added, inflation, noise]), rho, *tuned, centre, std)
+        added, inflation, noise = np.array([added, inflation, noise], np.float32)
+        return Fit(rows, added, inflation, noise, rho, *tuned, centre, std)
 
     def estimate(
         self, fit: Fit, series: np.ndarray, features: Features, gaps: np.ndarray
@@ -223,7 +224,7 @@ def _sums(
         share = np.where(np.isnan(value) | (rows < hour), 0, rho ** (1 + age / hour))
         weight = np.sqrt((1 - rho**2) / (1 - share**2)) / noise[rows]
         target = (series[rows] - share * np.nan_to_num(value)) * weight
-        share, weight, target = np.float32([share, weight, target])
+        share, weight, target = np.array([share, weight, target], np.float32)
         gram, moment = None, np.float32(0)
         for own in pieces(np.arange(len(rows))):
             design = features.design.at(before[own] - age[own])

@@ -1,11 +1,10 @@
-"""The ensemble: a ridge regression on anomalies, joined by extra trees for rain."""
+"""The ensemble: one ridge regression on linear, seasonal and random terms of the anomalies."""
 
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.ensemble import ExtraTreesRegressor
 
 from fairweather.analyses.forecast.model.predictors import Predictors
 from fairweather.modelling.cycles import Floats
@@ -25,8 +24,6 @@ class Ensemble:
 
     n_components: int
     """The random ReLU features."""
-    n_estimators: int
-    """The extra trees."""
     random_state: int
     neighbour_scale: float = 0.75
     seasonal_scale: float = 0.75
@@ -34,18 +31,13 @@ class Ensemble:
     level_scale: float = 2
     """Of the levels and the season, beside the anomalies, as inputs of the ReLU features."""
     relu_scale: float = 3
-    tree_weight: float = 0.4
-    tree_horizon: int = 2
-    """The trees join in up to this many days ahead."""
-    tree_days: int = 2500
-    """They learn from this many of the latest days, which bounds their cost."""
     bias_share: float = 0.5
     bias_days: float = 14
     """A walk corrects that share of the recent mean error, whose e-folding time this is."""
     least_fall: float = 0.3
     """The least that a walk expects of a wet day, as a share of the season's usual."""
 
-    def fit(self, inputs: Predictors, outcomes: Floats, horizons: list[int]) -> Self:
+    def fit(self, inputs: Predictors, outcomes: Floats) -> Self:
         """Learn `outcomes`, of shape (the first days, outputs, horizons), which may hold NaN."""
         rows = np.flatnonzero(np.isfinite(outcomes).any(axis=(1, 2)))
         known, seen = Predictors(*(each[rows] for each in inputs)), np.isfinite(outcomes[rows])
@@ -56,24 +48,12 @@ class Ensemble:
         design = self._design(known)
         self.centre_ = design.mean(axis=0)
         self.coef_ = block_ridge(design - self.centre_, labels.reshape(len(rows), -1))
-        self.near_ = (np.array(horizons) <= self.tree_horizon) & (self.n_estimators > 0)
-        if self.near_.any():
-            near = labels[:, :, self.near_].reshape(len(rows), -1)[-self.tree_days :].squeeze()
-            self.trees_ = ExtraTreesRegressor(
-                self.n_estimators, min_samples_leaf=5, max_features=0.3
-            ).set_params(random_state=self.random_state)
-            self.trees_.fit(self._dense(known)[-self.tree_days :], near)
+        self.shape_ = outcomes.shape[1:]
         return self
 
     def predict(self, inputs: Predictors) -> Floats:
         """The anomalies from each day of `inputs`, of shape (days, outputs, horizons)."""
-        linear = (self._design(inputs) - self.centre_) @ self.coef_
-        predicted = linear.reshape(len(linear), -1, len(self.near_))
-        if self.near_.any():
-            near = predicted[:, :, self.near_]
-            trees = self.trees_.predict(self._dense(inputs)).reshape(near.shape)
-            predicted[:, :, self.near_] += self.tree_weight * (trees - near)
-        return predicted
+        return ((self._design(inputs) - self.centre_) @ self.coef_).reshape(-1, *self.shape_)
 
     def _dense(self, inputs: Predictors) -> NDArray[Any]:
         levels = self.level_scale * np.hstack([inputs.levels, inputs.season])
