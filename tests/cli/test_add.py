@@ -58,7 +58,7 @@ def test_a_table_that_states_its_units_is_ready_to_run(added, tmp_path):
 
 
 def test_what_the_file_does_not_say_is_marked_and_named_by_the_config_check(added, tmp_path):
-    _, message = added(log("Date;Time;Logger;Temp;RH", "%d/%m/%Y;%H:%M"), zone=None)
+    _, message = added(log("Date;Time;Logger;Temp;RH", "%d/%m/%Y;%H:%M", TIMES[:99]), zone=None)
     with pytest.raises(UserError) as error:
         load_config(tmp_path / "config.yaml")
     for key in ("timezone", "sources.0.time_format", "sources.0.columns.air_temperature.unit"):

@@ -15,10 +15,28 @@ _ORDERS = {
     "mdy": ("month first", ("%m-%d-%Y", "%m-%d-%y", "%d-%b-%y")),
     "ymd": ("year first", ("%y-%m-%d", "%y-%b-%d")),
 }
+#: How months begin in German, French, Spanish, Portuguese and Dutch, where English differs.
+_MONTHS = {
+    r"\bDE\b": "",
+    "ENE|JÄN": "JAN",
+    "F[EÉ]V": "FEB",
+    "MÄR|MAA|MR[TZ]": "MAR",
+    "A[BV]R": "APR",
+    "M[AE]I": "MAY",
+    "JUIN": "JUN",
+    "JUIL": "JUL",
+    "AGO|AO[UÛ]": "AUG",
+    "SET": "SEP",
+    "O[KU]T": "OCT",
+    "D[EÉI][CZ]": "DEC",
+}
 
 
 class AmbiguousDates(UserError):
     """A file's dates read in two orders. Another file of its source may settle which."""
+
+    #: The one format in which a log of many rows a day runs on from each date to the next.
+    likely: str | None = None
 
 
 def parse(texts: pd.Series, *formats: str) -> np.ndarray:
@@ -44,24 +62,29 @@ def order_of(time_format: str) -> str | None:
 
 
 def read_days(
-    texts: pd.Series, used: np.ndarray, fixed: str | None, hint: str | None
+    texts: pd.Series, counts: np.ndarray, fixed: str | None, hint: str | None
 ) -> tuple[np.ndarray, str | None]:
-    """Upper-case dates in the one order that suits those `used`; and that order if it is news.
+    """Upper-case dates in the one order that suits them; and that order if it is news.
 
-    `fixed` is an order that the config gives. `hint` counts only where the dates fit several.
+    `counts` has each date's sound stamps. `fixed` is an order that the config gives, and `hint`
+    counts only where the dates fit several.
     """
-    plain = texts.str.replace(r"([A-Z]{3})[A-Z]*", r"-\1-", regex=True)
+    plain = texts.str.replace(_MONTHS, regex=True)
+    plain = plain.str.replace(r"([A-Z]{3})[A-ZÇ]*", r"-\1-", regex=True)
     plain = plain.str.replace(r"\W+", "-", regex=True).str.strip("-")
     days = parse(plain, *_SURE)
     if not (doubtful := np.isnat(days) & (plain != "").to_numpy()).any():
         return days, None
-    texts, used = texts[doubtful], used[doubtful]
+    texts, used = texts[doubtful], counts[doubtful] > 0
     readings = {order: parse(plain[doubtful], *formats) for order, (_, formats) in _ORDERS.items()}
     orders = [fixed] if fixed else _fitting(texts, readings, used)
     if len(orders) > 1:
         differ = used & (np.ptp([readings[order].view("i8") for order in orders], axis=0) != 0)
         if differ.any() and hint not in orders:
-            raise _ambiguous(texts[differ].iloc[0], orders)
+            spans = {order: np.ptp(readings[order][used].astype("M8[D]")) for order in orders}
+            running = [order for order in orders if 0 < spans[order] < used.sum()]
+            timed = counts[doubtful][used].mean() > 3
+            raise _ambiguous(texts[differ].iloc[0], orders, running if timed else [])
     days[doubtful] = readings[hint if hint in orders else orders[0]]
     return days, orders[0] if len(orders) == 1 and not fixed else None
 
@@ -87,16 +110,16 @@ def _fitting(texts: pd.Series, readings: dict[str, np.ndarray], used: np.ndarray
     return orders
 
 
-def _ambiguous(example: str, orders: list[str]) -> AmbiguousDates:
+def _ambiguous(example: str, orders: list[str], running: list[str]) -> AmbiguousDates:
     mark, year = re.findall(r"\W+", example)[0], "%Y" if re.search(r"\d{4}", example) else "%y"
-    choices = [
-        f"'{mark.join(year if c == 'y' else '%' + c for c in order)}' ({_ORDERS[order][0]})"
-        for order in orders
-    ]
-    return AmbiguousDates(
+    formats = {o: mark.join(year if c == "y" else "%" + c for c in o) for o in orders}
+    choices = " or ".join(f"'{formats[order]}' ({_ORDERS[order][0]})" for order in orders)
+    problem = AmbiguousDates(
         f"every date, such as {example}, fits more than one order of day and month. "
-        f"Set `time_format` to {' or '.join(choices)}, with %H:%M and the like after it."
+        f"Set `time_format` to {choices}."
     )
+    problem.likely = formats[running[0]] if len(running) == 1 else None
+    return problem
 
 
 def refuse_other_order(failed: pd.Series, read: np.ndarray, order: str | None) -> None:

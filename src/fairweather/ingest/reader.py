@@ -1,7 +1,6 @@
 """The one table reader: a source's files in; their readings, and an account of each line, out."""
 
 import logging
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from fairweather.errors import UserError
 from fairweather.ingest.clock import Clock
 from fairweather.ingest.containers import open_documents
 from fairweather.ingest.containers.header import Header, fold
-from fairweather.ingest.containers.table import Document
+from fairweather.ingest.containers.table import Document, Fault
 from fairweather.ingest.dates import AmbiguousDates
 from fairweather.ingest.extract import Extraction, Reading
 from fairweather.ingest.formats import Layout
@@ -86,6 +85,8 @@ class Reader:
                 for table in tables(document, header, [*keys, *values], bool(layout.short_rows)):
                     if len(table.line):
                         refuse_shifted_names(table)
+                    if layout.long_rows:
+                        table.fault[table.fault == Fault.LONG] = Fault.NONE
                     table = mend(table, layout)
                     fields = find_fields(table, layout, self.variables)
                     reading.fields |= {str(each.field.variable): each.field for each in fields}
@@ -95,7 +96,8 @@ class Reader:
             self._refuse_damage(reading)
         except UserError as error:
             joint = ", " if str(error).startswith("line ") else ": "
-            raise type(error)(f"{reading.path}{joint}{error}") from None
+            error.args = (f"{reading.path}{joint}{error}",)
+            raise
         return reading
 
     def _documents(self, reading: Reading) -> list[tuple[Document, Layout, Header]]:
@@ -128,8 +130,11 @@ class Reader:
         listed = pd.concat(reading.set_aside)
         worst = listed[listed["reason"] == listed["reason"].mode()[0]].iloc[0]
         advice = "the file and the source's `format`"
-        if "more cells" in worst.reason and re.search(r"\d,\d", worst.text):
-            advice = "whether decimal commas stand between commas (if so, export it again)"
+        if "more cells" in worst.reason:
+            advice = (
+                "whether decimal commas stand between commas (if so, export it again) or the extra "
+                "cells come last (if so, set `long_rows: true`)"
+            )
         elif "fewer cells" in worst.reason:
             advice = "whether short rows hold the leading columns (if so, set `short_rows: true`)"
         elif "stamp" in worst.reason:

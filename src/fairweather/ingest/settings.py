@@ -160,12 +160,16 @@ class Source(Strict):
     """Numbers or words that mean "no value" in every column."""
     columns: dict[VariableName, Column] | None = Field(None, min_length=1)
     """Where each variable is. This replaces the format's own mapping."""
+    parameter: dict[Literal["name", "value", "unit"], str] | None = None
+    """For a file with a row a parameter: the columns of its `name`, `value` and perhaps `unit`."""
     header: Texts | None = None
     """The columns' names, for files that have no header."""
     delimiter: str | None = Field(None, pattern=r"^[\t !#-~]$")
     """What separates the cells, if it is not a comma, semicolon, tab, bar or run of spaces."""
     short_rows: bool | None = None
     """True if rows with fewer cells hold the leading columns, as a logger's transmissions do."""
+    long_rows: bool | None = None
+    """True if rows with more cells than the header have the extra ones last. These are ignored."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark, for files whose numbers all read both ways, as 1,013 does."""
     encoding: Annotated[str, AfterValidator(_check_encoding)] | None = None

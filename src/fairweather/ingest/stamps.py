@@ -16,7 +16,7 @@ from fairweather.ingest.containers.table import Cells
 
 _STAMP = (
     r"^(?:(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*[.,]* +)?"
-    r"(?P<date>\d{1,4}[-/. ]+(?:\d\d?|[A-Z]{3,9})[-/., ]+\d{1,4}"
+    r"(?P<date>\d{1,4}[-/. ]+(?:\d\d?|(?:DE )?\pL{3,10}(?:\.? DE)?)[-/., ]+\d{1,4}"
     r"|[A-Z]{3,9}[-/. ]+\d\d?[-/., ]+\d{2,4}|\d\d?[A-Z]{3}\d{4}|\d{8})(?P<rest>.*)$"
 )
 #: The time of day before the date, or before the year as in `Sun Jul 11 13:05:00 2021`.
@@ -142,8 +142,8 @@ def _written(
     # A spreadsheet drops seconds, or a midnight, so a format still leaves the order to go by.
     if (left := np.isnat(wall)).any() and (fixed or not time_format):
         day, rest = _part(cells.texts[left].str.upper())
-        counted = np.bincount(day.codes, used[left], len(day.texts)) > 0
-        days, order = dates.read_days(day.texts, counted, fixed, hint)
+        counts = np.bincount(day.codes, used[left], len(day.texts))
+        days, order = dates.read_days(day.texts, counts, fixed, hint)
         dates.refuse_other_order(day.texts[np.isnat(days)], np.concatenate([wall, days]), fixed)
         clock, names = _clocks(rest.texts)
         wall[left], spelling[left] = day.rows(days) + rest.rows(clock), day.match(r"\d{4}")
@@ -179,6 +179,7 @@ def _part(texts: pd.Series) -> tuple[Cells, Cells]:
 
 def _clocks(texts: pd.Series) -> tuple[np.ndarray, pd.Series]:
     """The time since midnight, up to 24:00, and the zone if one is given."""
+    texts = texts.str.replace({"DOP.": "AM", "ODP.": "PM", "VORM.": "AM", "NACHM.": "PM"})
     groups = pc.extract_regex(pa.chunked_array(pa.array(texts)).combine_chunks(), _CLOCK)
     found = pa.Table.from_struct_array(groups).to_pandas()
     hour, minute, second = (

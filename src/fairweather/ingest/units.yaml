@@ -10,31 +10,31 @@ definitions:
 
 # For each kind, the usual units and their other spellings, in lower case and without spaces, `^`
 # or `_`. A degree sign is `deg`. pint would read C, F, mb and kt as coulomb, farad, millibarn and
-# kilotonne.
+# kilotonne. Weather Underground's tables put a degree sign before any unit.
 spellings:
   - degC: c celsius degcelsius centigrade degcentigrade oc gradc celcius degcelcius deg.c cdeg gradcelsius
       gradosc grausc
     degF: f fahrenheit degfahrenheit farenheit deg.f fdeg
     K: kelvin degk degkelvin
-  - hPa: mb mbar mbars millibar millibars hectopascal hectopascals hektopascal
+  - hPa: mb mbar mbars millibar millibars hectopascal hectopascals hektopascal deghpa
     Pa: pascal pascals
     kPa: kilopascal kilopascals
     inHg: inchhg incheshg "hg inchesofmercury
     mmHg: ""
   - m/s: ms ms-1 m.s-1 mps m/sec m/seg meters/second metres/second meterspersecond metrespersecond
       meterpersecond metrepersecond
-    km/h: kph kmh kmph kmh-1 km/hr km/u
-    mph: mi/h mp/h miles/hour milesperhour
+    km/h: degkm/h kph kmh kmph kmh-1 km/hr km/u
+    mph: degmph mi/h mp/h miles/hour milesperhour
     knot: knots kt kts kn knoten noeuds nudos
-  - mm: kg/m2 kgm-2 l/m2 millimeter millimeters millimetre millimetres
+  - mm: degmm kg/m2 kgm-2 l/m2 millimeter millimeters millimetre millimetres
     cm: centimeter centimeters centimetre centimetres
     m: meter meters metre metres
-    inch: in inches
+    inch: in inches degin
     km: kilometer kilometers kilometre kilometres
     mile: miles mi statutemiles
     nautical_mile: nmi
     ft: feet foot
-  - percent: "% %rh rh% %rf %hr pct perc percentage procent prozent"
+  - percent: "% deg% %rh rh% %rf %hr pct perc percentage procent prozent"
     fraction: 1 0-1 (0-1) m3/m3 m3m-3 cm3/cm3
     okta: oktas octa octas eighths achtel 1/8 0.125
     tenths: ""

@@ -125,7 +125,7 @@ def _unit(table: Table, layout: Layout, found: Found) -> tuple[str | None, float
     """The unit from the config or the format, or else from the file; and the scale."""
     field, variable = found.field, found.variable
     stated = file_unit(table, found.index, variable)
-    if "unit" in layout.parameter and found.rows is not None:
+    if layout.parameter and "unit" in layout.parameter and found.rows is not None:
         cells = table.cells(table.column(layout.parameter["unit"]))
         texts = cells.texts.iloc[pd.unique(cells.codes[found.rows & (table.fault == Fault.NONE)])]
         if len(units := {common_name(text) or text for text in texts if text}) > 1:

@@ -25,6 +25,7 @@ _QUESTIONS: dict[str, tuple[str, Any]] = {
     "site": ("Which site are the files of?", str),
     "site_column": ("Rows of one stamp disagree. Which column names their site?", str),
     "short_rows": ("Do the short rows hold the leading columns, yes or no?", bool),
+    "long_rows": ("Do the extra cells of the long rows come last, yes or no?", bool),
     "decimal": ("Is the decimal mark , or .?", Literal[",", "."]),
     "from": ("Which column holds it?", str),
     "stamp": ("Does a stamp mark the start or the end of the interval of '{}'?", Stamp),

@@ -92,7 +92,7 @@ def _leave_open(keys: dict[str, Any], problem: UserError) -> bool:
     before = repr(keys)
     column = re.search(r"`columns\.(\w+)\.unit`", str(problem))
     if isinstance(problem, AmbiguousDates):
-        keys["time_format"] = UNKNOWN
+        keys["time_format"] = problem.likely or UNKNOWN
     elif column and column[1] in keys.get("columns", {}):
         keys["columns"][column[1]]["unit"] = UNKNOWN
     elif key := re.search(r"the source's `(timezone|decimal)", str(problem)):
@@ -102,11 +102,12 @@ def _leave_open(keys: dict[str, Any], problem: UserError) -> bool:
 
 def _known(keys: dict[str, Any]) -> dict[str, Any]:
     known = {key: value for key, value in keys.items() if value != UNKNOWN}
-    for key, value in {"short_rows": True, "timezone": "UTC", "decimal": ","}.items():
+    trials = {"short_rows": True, "long_rows": True, "timezone": "UTC", "decimal": ","}
+    for key, value in trials.items():
         known |= {key: value} if keys.get(key) == UNKNOWN else {}
     if "columns" in keys:
         known["columns"] = {
-            name: {"from": "#1"} | {k: v for k, v in column.items() if v != UNKNOWN}
+            name: {"from": "#2"} | {k: v for k, v in column.items() if v != UNKNOWN}
             for name, column in keys["columns"].items()
         }
     return known

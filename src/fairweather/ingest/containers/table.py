@@ -100,13 +100,15 @@ class Document(ABC):
     sheet: str | None = None
 
     def starts_as(self, pattern: str) -> bool:
-        """Whether the first lines match a preset's `signature` or `when`."""
+        """Whether the first lines, or `name=cell` of the first two, match a preset's pattern."""
         return bool(re.search(pattern.replace("_", " "), self._start, re.IGNORECASE | re.MULTILINE))
 
     @cached_property
     def _start(self) -> str:
         start = "".join(line[:3000] + "\n" for line in self.head[:200])
-        return re.sub(" *[,;\t|] *", ",", start.replace('"', "").replace("_", " "))
+        start = re.sub(" *[,;\t|] *", ",", start.replace('"', "").replace("_", " "))
+        names, cells = (line.split(",") for line in f"{start}\n".split("\n")[:2])
+        return start + "".join(f"{a}={b}\n" for a, b in zip(names, cells, strict=False))
 
     @abstractmethod
     def row(self, index: int, delimiter: str) -> list[str]:

@@ -38,7 +38,9 @@ hobo:
     - {time: [Date?Time*]}
     - {time: [Date, Time*]}
     - {time: [Datum, Zeit*]}
+    - {time: [Date, Heure*]}
     - {time: [Dat*]}
+    - {time: [Fecha, Tiempo*]}
     - {time: [Fecha*]}
   fields:
     - {from: "Temp*", variable: air_temperature}
@@ -56,6 +58,29 @@ hobo:
     - {from: "Solar Radiation*", variable: shortwave_down, stamp: end}
     - {from: "Rain*", variable: precipitation, stamp: end}
     - {from: "Water Content*", variable: soil_moisture}
+    - {from: "Air Temp*", variable: air_temperature}
+    - {from: "Relative Hum*", variable: relative_humidity}
+    - {from: "P*t* de ro*", variable: dew_point}
+    - {from: "Pt*Ro*", variable: dew_point}
+    - {from: "Taup*", variable: dew_point}
+    - {from: "Pres*", variable: air_pressure}
+    - {from: "Abs* Pres*", variable: air_pressure}
+    - {from: "Baro*", variable: air_pressure}
+    - {from: "Druck*", variable: air_pressure}
+    - {from: "Abs* Druck*", variable: air_pressure}
+    - {from: "V* d* v*ent*", variable: wind_speed, stamp: end}
+    - {from: "Windgeschw*", variable: wind_speed, stamp: end}
+    - {from: "V* d* ra[fj]a*", variable: wind_gust, stamp: end}
+    - {from: "V* d* ráfa*", variable: wind_gust, stamp: end}
+    - {from: "Böen*", variable: wind_gust, stamp: end}
+    - {from: "Dire* d* v*ent*", variable: wind_direction, unit: degree, stamp: end}
+    - {from: "Windricht*", variable: wind_direction, unit: degree, stamp: end}
+    - {from: "Ra* sola*", variable: shortwave_down, stamp: end}
+    - {from: "Sonnen*strahlung*", variable: shortwave_down, stamp: end}
+    - {from: "Lluvia*", variable: precipitation, stamp: end}
+    - {from: "Pluie*", variable: precipitation, stamp: end}
+    - {from: "Chuva*", variable: precipitation, stamp: end}
+    - {from: "Regen*", variable: precipitation, stamp: end}
 
 cloudwatcher:
   signature: 'Cloud Condition'
@@ -120,7 +145,7 @@ adafruit:
 
 kestrel:
   needs_columns: true
-  signature: 'FORMATTED DATE.TIME|Device Model\W+Kestrel'
+  signature: 'FORMATTED DATE.TIME|Device Model\W+(Kestrel|\d{4})'
   short_rows: true
   preamble: {logger: 'Serial Number\W+(\d+)'}
 
@@ -135,7 +160,7 @@ zentra:
     - {from: RH Relative Humidity, variable: relative_humidity, unit: fraction}
 
 tomst:
-  signature: '\A\d+,\d+[-.]\d+[-.]\d+ [\d:]+,-?\d+(,-?[\d.]+){6,9},?$'
+  signature: '\A\d+,\d+[-./]\d+[-./]\d+( [\d:]+)?,-?\d\d?(,-?[\d.]+){3,6},-?\d+,2?\d\d?,\d+(,0[.,]0)?,?$'
   time: ["#2"]
   timezone: UTC
   date_order: dmy
@@ -168,12 +193,36 @@ tempest:
     - {from: uv, variable: uv_index}
     - {from: battery, variable: battery_voltage, unit: V}
 
+ambient_api:
+  needs_columns: true
+  signature: '\A(?=.*\btempf\b)(?=.*\bsolarradiation\b)'
+  fields:
+    - {from: solarradiation, variable: shortwave_down, unit: W/m^2}
+
+meteostat:
+  signature: '\Ayear,month,day,(hour,)?temp,temp_source\b'
+  timezone: UTC
+  every_field: {flag: "{}_source", reject: mosmix|forecast}
+  variants:
+    - {time: [year, month, day, hour]}
+    - {time: [year, month, day], interval: 1D}
+  fields:
+    - {from: temp, variable: air_temperature, unit: degC}
+    - {from: tmin, variable: air_temperature_min, unit: degC}
+    - {from: tmax, variable: air_temperature_max, unit: degC}
+    - {from: rhum, variable: relative_humidity, unit: percent}
+    - {from: pres, variable: air_pressure, unit: hPa}
+    - {from: wspd, variable: wind_speed, unit: km/h}
+    - {from: wpgt, variable: wind_gust, unit: km/h}
+    - {from: wdir, variable: wind_direction, unit: degree}
+    - {from: prcp, variable: precipitation, unit: mm, stamp: end}
+
 weewx:
-  signature: '^dateTime,usUnits,interval\b'
+  signature: '\A(?=.*\bdateTime\b).*\busUnits\b'
   time: [dateTime]
   stamp: end
   variants:
-    - when: '^\d+,17,'
+    - when: '^usUnits=17\b'
       fields:
         - {from: outTemp, variable: air_temperature, unit: degC}
         - {from: dewpoint, variable: dew_point, unit: degC}
@@ -189,7 +238,7 @@ weewx:
         - {from: UV, variable: uv_index}
         - {from: soilTemp1, variable: soil_temperature, unit: degC}
         - {from: pm2_5, variable: pm25_sensor, unit: ug/m^3}
-    - when: '^\d+,16,'
+    - when: '^usUnits=16\b'
       fields:
         - {from: outTemp, variable: air_temperature, unit: degC}
         - {from: dewpoint, variable: dew_point, unit: degC}
@@ -205,7 +254,7 @@ weewx:
         - {from: UV, variable: uv_index}
         - {from: soilTemp1, variable: soil_temperature, unit: degC}
         - {from: pm2_5, variable: pm25_sensor, unit: ug/m^3}
-    - when: '^\d+,1,'
+    - when: '^usUnits=1\b'
       fields:
         - {from: outTemp, variable: air_temperature, unit: degF}
         - {from: dewpoint, variable: dew_point, unit: degF}

@@ -11,16 +11,19 @@ from fairweather.config.text import UNKNOWN
 from fairweather.errors import UserError
 from fairweather.ingest.containers import open_documents
 from fairweather.ingest.containers.table import Document, Fault, Table
-from fairweather.ingest.formats import layouts
+from fairweather.ingest.formats import Layout, layouts
 from fairweather.ingest.formats.quirks import mend
 from fairweather.ingest.locate import locate
 from fairweather.ingest.recognise.columns import map_columns, undeclared
 from fairweather.ingest.recognise.layout import (
     column_name,
     guess_header,
+    has_row_names,
     look_at_stamps,
+    parameter_columns,
     site_column,
     time_keys,
+    widen,
 )
 from fairweather.ingest.settings import Settings, Source, formats
 from fairweather.record.variables import Variable
@@ -86,7 +89,14 @@ def _describe(document: Document, settings: Settings, variables: dict[str, Varia
         return Recognised(keys | {"columns": {UNKNOWN: {"unit": UNKNOWN}}}, [])
     if layout.time and not layout.needs_columns:
         return Recognised(keys, [] if layout.parameter else header.names)
-    table = mend(document.table(header, document.size, short_rows=True), layout)
+    if name == "table" and has_row_names(document, header):
+        header.names.insert(0, "row")
+        keys["header"] = header.names
+    table = document.table(header, document.size, short_rows=True)
+    keys |= _ragged_keys(table, layout)
+    table = mend(table, layout)
+    if name == "table" and (parameter := parameter_columns(table)):
+        keys["parameter"] = parameter
     if not layout.time:
         keys |= time_keys(table)
     time = [n for n in np.atleast_1d(keys.get("time", layout.time or [])) if n != UNKNOWN]
@@ -95,14 +105,14 @@ def _describe(document: Document, settings: Settings, variables: dict[str, Varia
     if used and len(rows):
         stamps = look_at_stamps(table, used, keys.get("time_format"))
         rows["wall"] = stamps.cells.rows(stamps.wall)
-    if not layout.site_column and (
-        site := len(rows) and site_column(table, used, rows["wall"].to_numpy())
-    ):
-        keys["site_column"] = site
+    used += [table.column(each) for each in keys.get("parameter", {}).values()]
+    if len(rows) and not layout.site_column:
+        site = site_column(table, used, rows["wall"].to_numpy(), "parameter" in keys)
+        keys |= {"site_column": site} if site else {}
     if cells := table.get(keys.get("site_column") or layout.site_column or "site"):
         rows["site"] = cells.codes
-    if not layout.short_rows and _has_short_rows(table):
-        keys["short_rows"] = UNKNOWN
+    if "parameter" in keys:
+        table, used = widen(table, keys["parameter"]), []
     if name == "table" and any(f"{each}_source" in header.names for each in variables):
         keys["stamp"] = "start"  # a published record
     layout = layout.model_copy(update={"stamp": keys.get("stamp", layout.stamp)})
@@ -120,7 +130,19 @@ def _describe(document: Document, settings: Settings, variables: dict[str, Varia
     return Recognised(keys, names, grid, step, zone, undeclared(table, variables))
 
 
-def _has_short_rows(table: Table) -> bool:
+def _ragged_keys(table: Table, layout: Layout) -> dict[str, Any]:
+    """The keys for rows that often have fewer cells than the header, or more."""
     strict = table.document.table(table.header, table.document.size, short_rows=False)
-    rows = strict.cells(0).match(r"[-+]?\d|\w+$")
-    return bool(rows.sum() > 5 and (strict.fault[rows] == Fault.SHORT).mean() > 0.2)
+    faults = strict.fault[strict.cells(0).match(r"[-+]?\d|\w+$")]
+    if len(faults) < 6:
+        return {}
+    if not layout.short_rows and (short := faults == Fault.SHORT).mean() > 0.2:
+        # Some loggers give their serial number in the first row alone.
+        return {"short_rows": True if short[1:].all() and not short[0] else UNKNOWN}
+    # With no point among the numbers, the extra cells may be halves of those with a decimal comma.
+    if (faults == Fault.LONG).mean() > 0.2 and (
+        table.header.delimiter != ","
+        or any(table.cells(i).match(r"-?\d+\.\d+$").any() for i in range(table.width))
+    ):
+        return {"long_rows": UNKNOWN}
+    return {}

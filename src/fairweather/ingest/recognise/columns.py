@@ -13,17 +13,23 @@ from fairweather.ingest.containers.header import fold, squeeze
 from fairweather.ingest.containers.table import Table
 from fairweather.ingest.formats import Layout
 from fairweather.ingest.numbers import numbers_of
+from fairweather.ingest.recognise.evidence import (
+    counts_up,
+    evident_unit,
+    psychrometric_units,
+    sentinels,
+)
 from fairweather.ingest.recognise.layout import column_name
 from fairweather.ingest.recognise.vocabulary import UNLISTED, readings, rules, tags
 from fairweather.ingest.units import common_name, conversion, split_scale, stated_unit
 from fairweather.ingest.values import file_unit
-from fairweather.ingest.wrong_units import NINES
 from fairweather.record.variables import Variable
 
 #: With no unit, these are left out and not asked about.
 _EXTRAS = ("soil", "snow", "battery", "visibility", "cloud", "sunshine", "co2")
-#: The medians that leave no doubt of a pressure's unit.
-_PRESSURES = {"hPa": (850, 1090), "Pa": (50_000, 109_000), "inHg": (20, 32)}
+#: Formats whose presets name all that is read.
+_CLOSED = ("weatherlink", "ghcn_cdo")
+_AIR = "air_temperature"
 _ABOVE_RULES_OUT = {"other", "max", "min", "soil", "dew", "sea"}
 
 
@@ -46,15 +52,20 @@ def map_columns(
     skip: list[int],
 ) -> dict[str, dict[str, Any]]:
     """A source's `columns`. `rows` has each row's `site` and `wall` clock, in order of time."""
-    gap = rows.groupby("site")["wall"].diff().median() / pd.Timedelta("1h") if len(rows) else np.nan
+    gaps = rows.drop_duplicates().groupby("site")["wall"].diff()
+    gap = gaps.median() / pd.Timedelta("1h") if len(rows) else np.nan
     steps = {"short" if gap < 23 else "day", *["hour"] * bool(0.9 < gap < 1.1)}
-    filled = [i for i in range(table.width) if i not in skip]
-    matches = [m for index in filled if (m := _match(table, index, layout, variables, steps))]
+    free = [i for i in range(table.width) if i not in skip]
+    matches = [m for index in free if (m := _match(table, index, layout, variables, steps))]
+    free = [i for i in free if i not in {m.column for m in matches} and not _is_empty(table, i)]
     chosen: dict[str, Match] = {}
-    for match in sorted(matches, key=lambda m: (_is_empty(table, m.column), not m.unit, m.rank)):
+    for match in sorted(matches, key=lambda m: (_is_dead(table, m), not m.unit, m.rank)):
         extra = match.variable.startswith(_EXTRAS) or _is_empty(table, match.column)
         if match.unit or not (extra and variables[match.variable].unit):
             chosen.setdefault(match.variable, match)
+    if layout.format not in _CLOSED:
+        chosen |= _last_resorts(table, free, chosen, variables, steps)
+    _settle_temperatures(table, chosen, variables)
     # A published record keeps its names. Any other file's main pressure is `air_pressure`.
     for kind in ("station_pressure", "sea_level_pressure"):
         own = table.header.matches(f"{kind}_source")
@@ -69,17 +80,60 @@ def map_columns(
         for name, variable in variables.items()
         if name in chosen
     }
-    if columns and layout.format == "table" and not any("air_temp" in name for name in chosen):
-        free = (i for i in filled if i not in {match.column for match in matches})
-        if (index := next((i for i in free if _may_be_air(table, i)), None)) is not None:
+    if columns and layout.format == "table" and not any(_AIR in name for name in chosen):
+        for index in [each for each in free if _may_be_air(table, each)][:1]:
             columns[UNKNOWN] = {"from": column_name(table.header, index), "unit": UNKNOWN}
     return columns
+
+
+def _last_resorts(
+    table: Table,
+    free: list[int],
+    chosen: dict[str, Match],
+    variables: dict[str, Variable],
+    steps: set[str],
+) -> dict[str, Match]:
+    """For a variable that is lacking, its one column with unlisted words: `Roof RH (%)`."""
+    found: dict[str, list[Match]] = {}
+    held = {name.split("_")[-1] for name in chosen}  # any pressure, or temperature, will do
+    for index in free:
+        label = f"{table.header.cell(table.header.above, index)} {table.header.label(index)}"
+        loose = _by_name(table, index, label, variables, steps, loose=True)
+        for match in sorted(loose, key=lambda each: not each.unit)[:1]:
+            found.setdefault(match.variable, []).append(match)
+    sole = {n: own[0] for n, own in found.items() if len(own) == 1 and n.split("_")[-1] not in held}
+    # Anything has a temperature. Only beside other weather is the unlisted word a station's name.
+    return sole if len(sole) > 1 else {n: m for n, m in sole.items() if m.unit and n != _AIR}
+
+
+def _settle_temperatures(
+    table: Table, chosen: dict[str, Match], variables: dict[str, Variable]
+) -> None:
+    """Give temperatures that have no unit the one that the humidity shows."""
+    trio = [chosen[name] for name in (_AIR, "dew_point", "relative_humidity") if name in chosen]
+    if len(trio) < 3 or (trio[0].unit and trio[1].unit):
+        return
+    air, dew, humidity = (_numbers(table, match.column) for match in trio)
+    if units := psychrometric_units(air, dew, humidity, variables[_AIR]):
+        for name, match in chosen.items():
+            if name.startswith((_AIR, "dew_point")) and not match.unit:
+                chosen[name] = match._replace(unit=units[name == "dew_point"])
+
+
+def _numbers(table: Table, index: int) -> pd.Series:
+    return pd.Series(numbers_of(table.cells(index)))
+
+
+def _is_dead(table: Table, match: Match) -> tuple[bool, bool]:
+    """Whether a column is empty, and whether it is that of a gauge which never moves."""
+    rain = match.variable == "precipitation"
+    return _is_empty(table, match.column), rain and _numbers(table, match.column).nunique() < 2
 
 
 def _may_be_air(table: Table, index: int) -> bool:
     """Whether a column holds a temperature, with no known word to say of what."""
     stated = set(map(common_name, table.header.units(index))) & {"degC", "degF"}
-    return not _is_empty(table, index) and any(
+    return any(
         tags(words) <= {"temperature", "air", "outdoor", UNLISTED}
         and (unit in stated or ("temperature" in tags(words) and unit in (None, "degC", "degF")))
         for words, unit in readings(table.header.label(index))
@@ -124,7 +178,7 @@ def _match(
         if field.variable and header.matches(str(field.name))[:1] == [index]:
             unit = stated or field.unit or file_unit(table, index, variables[field.variable])
             return Match((-2, rank), field.variable, index, unit)
-    if layout.format in ("weatherlink", "ghcn_cdo"):  # whose presets name all that is read
+    if layout.format in _CLOSED:
         return None
     # A heading over several columns, as in merged cells, stands over the first alone.
     over = header.cell(header.above, index)
@@ -155,7 +209,12 @@ def _match(
 
 
 def _by_name(
-    table: Table, index: int, label: str, variables: dict[str, Variable], steps: set[str]
+    table: Table,
+    index: int,
+    label: str,
+    variables: dict[str, Variable],
+    steps: set[str],
+    loose: bool = False,
 ) -> list[Match]:
     beside = [
         text
@@ -171,7 +230,7 @@ def _by_name(
             bare = bare.replace(f"({text})", " ").replace(f"[{text}]", " ")
     found = []
     for words, inner in readings(bare):
-        for rank, rule in rules(tags(words), steps):
+        for rank, rule in rules(tags(words), steps, loose):
             name = rule["is"]
             if name == "wind_speed" and table.cells(index).match("[NESW]").mean() > 0.3:
                 name = "wind_direction"
@@ -181,53 +240,31 @@ def _by_name(
             unit = file_unit(table, index, variable) or stated_unit([inner or ""], variable)
             unitless = not variable.unit and not inner and "/" not in "".join(beside)
             if unit or unitless or not (foreign or inner or "stated" in rule):
-                unit = unit or _evident_unit(table, index, variable)
+                unit = unit or evident_unit(_numbers(table, index), variable)
                 found.append(Match((rank,), name, index, unit, "counts" in rule))
     return found
-
-
-def _evident_unit(table: Table, index: int, variable: Variable) -> str | None:
-    """The unit of a quantity that stations write in one only, or whose values leave no doubt."""
-    values = pd.Series(numbers_of(table.cells(index)))
-    values = values[(values > 0) & ~values.isin(NINES[3:])]
-    if variable.unit == "hPa":
-        return next((u for u, (a, b) in _PRESSURES.items() if a < values.median() < b), None)
-    if variable.quantity == "relative_humidity":
-        return None if values.max() <= 1.1 or values.median() > 105 else "percent"
-    if variable.circular:  # tens of degrees, radians and numbered points all stay low
-        return None if values.max() <= 36 else "degree"
-    return variable.unit if variable.unit == "ug/m^3" else None
 
 
 def _keys(
     table: Table, layout: Layout, match: Match, variable: Variable, rows: pd.DataFrame, gap: float
 ) -> dict[str, Any]:
     keys: dict[str, Any] = {"from": column_name(table.header, match.column)}
-    values = pd.Series(numbers_of(table.cells(match.column)))
-    unit = match.unit or _evident_unit(table, match.column, variable)
+    values = _numbers(table, match.column)
     if variable.unit:
-        keys["unit"] = unit or UNKNOWN
-    # A row of nines far from all readings is a sentinel.
-    nines = values.abs().isin(NINES)
-    odd = (values.abs() > 3 * values[~nines].abs().max()) | (values < -90)
-    far = values[nines & odd & ((values.abs() > 360) | (not variable.circular))]
-    if sentinels := sorted({f"{each:g}" for each in far} - set(layout.missing or [])):
-        keys["missing"] = sentinels
-    values = values.drop(far.index)
+        keys["unit"] = match.unit or evident_unit(values, variable) or UNKNOWN
+    far = sentinels(values, variable)
+    if missing := sorted({f"{each:g}" for each in far} - set(layout.missing or [])):
+        keys["missing"] = missing
+    values, unit = values.drop(far.index), keys.get("unit", "").replace(UNKNOWN, "")
     known = [
         f for f in layout.fields if f.stamp and fnmatchcase(fold(keys["from"]), fold(str(f.name)))
     ]
     said = layout.stamp or known or "stamp" in table.header.keys.get(match.column, {})
     rain = variable.quantity == "precipitation" and not table.get("precipitation_source")
-    if (
-        counts := _counts(values, rows, match.counts, gap)
-        if rain and not layout.totals
-        else match.counts
-    ):
+    judged = rain and not layout.totals
+    if counts := counts_up(values, rows, match.counts, gap) if judged else match.counts:
         return keys | {"running_total": counts}
-    amount = (
-        variable.average == "sum" or conversion(split_scale(unit or "")[1], variable).per_second
-    )
+    amount = variable.average == "sum" or conversion(split_scale(unit)[1], variable).per_second
     if said or not gap < 23:
         return keys
     if layout.totals and (amount or variable.average in ("max", "min") or variable.sunlit):
@@ -235,17 +272,3 @@ def _keys(
     elif amount:  # a logger can only write a total once it has fallen, but an archive need not
         keys["stamp"] = UNKNOWN if gap > 0.4 and (values > 0).any() else "end"
     return keys
-
-
-def _counts(values: pd.Series, rows: pd.DataFrame, named: bool, gap: float) -> bool | str:
-    """Whether rain is a running total. Once above 0, such a column falls only at its resets."""
-    rows = rows.assign(rain=values, day=(rows["wall"] - pd.Timedelta("1s")).dt.floor("D")).dropna()
-    before = rows.groupby("site").shift()
-    midnight = (rows["day"] != before["day"]) | (rows["wall"] == rows["wall"].dt.floor("D"))
-    wet = (before["rain"] > 0) & ~(midnight & (gap < 23))
-    falls = (rows["rain"] < 0.95 * before["rain"])[wet]
-    if len(falls) < 6:
-        return named and gap < 23
-    if falls.mean() > (0.4 if named else 0.15):
-        return named and UNKNOWN
-    return True if gap < 23 and (named or falls.mean() < 0.02) else UNKNOWN

@@ -6,15 +6,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from fairweather.config.text import UNKNOWN
 from fairweather.errors import UserError
 from fairweather.ingest.containers.header import NUMERIC, Header
-from fairweather.ingest.containers.table import Document, Fault, Table
+from fairweather.ingest.containers.table import Cells, Document, Fault, Table
 from fairweather.ingest.dates import AmbiguousDates
 from fairweather.ingest.locate import header_at
 from fairweather.ingest.numbers import numbers_of
-from fairweather.ingest.recognise.vocabulary import UNLISTED, is_called, tags
+from fairweather.ingest.recognise.vocabulary import UNLISTED, is_called, readings, tags
 from fairweather.ingest.stamps import Stamps, read_stamps
 from fairweather.ingest.units import common_name
 
@@ -61,6 +62,46 @@ def _likeness(row: list[str]) -> tuple[bool, int, int]:
     return stamp, len({cell for cell in cells if tags(cell) - {UNLISTED}}), len(set(cells))
 
 
+def has_row_names(document: Document, header: Header) -> bool:
+    """Whether the rows start with their number, which has no name, as R writes them."""
+    first = range(header.line + 1, min(header.line + 3, document.size))
+    rows = [document.row(index, header.delimiter) for index in first]
+    numbered = [row[:1] for row in rows if len(row) == len(header.names) + 1] == [["1"], ["2"]]
+    return numbered and any(is_called(name, "stamp") for name in header.names[:1])
+
+
+def parameter_columns(table: Table) -> dict[str, str] | None:
+    """The columns of a table that has a row a parameter, if the vocabulary knows some of those."""
+    named = {
+        key: [i for i, name in enumerate(table.header.names) if is_called(name, key)]
+        for key in ("name", "value", "unit")
+    }
+    named["name"] = [
+        index
+        for index in named["name"]
+        if len(texts := table.cells(index).texts) < 300
+        and any(tags(words) - {UNLISTED} for text in texts for words, _ in readings(text))
+    ]
+    found = {key: column_name(table.header, own[0]) for key, own in named.items() if own}
+    return found if {"name", "value"} <= found.keys() else None
+
+
+def widen(table: Table, parameter: dict[str, str]) -> Table:
+    """The same rows with a column for each parameter, and its unit under its name."""
+    columns = {key: table.cells(table.column(name)) for key, name in parameter.items()}
+    names, values = columns["name"], columns["value"]
+    firsts = np.unique(names.codes, return_index=True)[1]
+    units = [[columns["unit"].at(row) for row in firsts]] if "unit" in columns else []
+    texts = np.append(values.texts, "")
+
+    def cells(index: int) -> Cells:
+        own = np.where(names.codes == names.codes[firsts[index]], values.codes, -1)
+        return Cells.of(pa.array(texts[own], pa.string()))
+
+    header = Header([names.at(row) for row in firsts], below=units)
+    return Table(table.document, header, len(firsts), table.line, table.fault, cells)
+
+
 def column_name(header: Header, index: int) -> str:
     """A name that finds this column and no other."""
     names = (header.cell(spelling, index) for spelling in header.spellings)
@@ -85,7 +126,7 @@ def time_keys(table: Table) -> dict[str, Any]:
         ([i, j], None)
         for j in clocks
         for i in sorted(dates, key=lambda i: abs(j - i - 0.7))[:2]
-        if i != j
+        if i != j and not _mostly(table, i, r".*[1-9]:\d\d.*[-/.]\d+[-/.]")
     ]
     for kinds in (
         ("year", "month", "day", "hour", "minute"),
@@ -145,7 +186,7 @@ def _rank(table: Table, columns: list[int], time_format: str | None) -> tuple[in
         stamps = look_at_stamps(table, columns, time_format)
     except UserError:  # which the run will name
         return True, False, 0, 0
-    if stamps.cells.rows(~np.isnat(stamps.wall)).mean() < 0.5:
+    if stamps.cells.rows(~np.isnat(stamps.wall)).mean() < 0.3:
         return None
     names = " ".join(map(table.header.label, columns)).lower()
     events = [is_called(table.header.label(index), "event") for index in columns]
@@ -156,11 +197,12 @@ def _rank(table: Table, columns: list[int], time_format: str | None) -> tuple[in
         timed,
         zoned,
         zoned * ("local" not in names),
+        len(stamps.wall) > 1,  # and not the bounds of a query
         len(columns) * (timed and ":" not in stamps.cells.at(0)),
     )
 
 
-def site_column(table: Table, time: list[int], wall: np.ndarray) -> str | None:
+def site_column(table: Table, time: list[int], wall: np.ndarray, long: bool) -> str | None:
     """The column that tells rows of one stamp apart, that is named as sites are, or at whose
     changes the clock starts again."""
     names = {i: name for i, name in enumerate(table.header.names) if i not in time}
@@ -174,6 +216,9 @@ def site_column(table: Table, time: list[int], wall: np.ndarray) -> str | None:
         and not re.search("(?i)param|variable|element|unit|value", names[index])
         and not _mostly(table, index, r"-?\d*[.,]\d+$")
     ]
+    if long:  # where every stamp comes several times
+        named += [index for index in labels if is_called(names[index], "place")]
+        return column_name(table.header, named[0]) if named else None
     stamps = pd.DataFrame({"wall": wall})
     repeats = {
         i: stamps.assign(site=table.cells(i).codes).dropna().duplicated().mean()

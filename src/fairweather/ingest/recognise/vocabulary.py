@@ -70,10 +70,12 @@ def readings(name: str) -> Iterator[tuple[str, str | None]]:
             yield f"{words} {name[end:]}", unit
 
 
-def rules(found: frozenset[str], steps: set[str]) -> Iterator[tuple[int, dict[str, Any]]]:
+def rules(
+    found: frozenset[str], steps: set[str], loose: bool = False
+) -> Iterator[tuple[int, dict[str, Any]]]:
     """The rules that some tags fit, each with its rank. `steps` describe the table's spacing."""
     for rank, rule in enumerate(_DATA["rules"]):
-        needs = set(rule["needs"].split())
-        fits = needs <= found <= needs.union(rule.get("may", "").split())
+        needs, unlisted = set(rule["needs"].split()), [UNLISTED] * (loose and "loose" in rule)
+        fits = needs <= found <= needs.union(rule.get("may", "").split(), unlisted)
         if fits and rule.get("step") in (None, *steps):
             yield rank, rule

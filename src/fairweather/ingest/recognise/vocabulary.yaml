@@ -1,11 +1,11 @@
 # What columns are called, in English, German, French, Spanish, Portuguese, Dutch and a little
-# Italian. A name is cut into words, each word gives tags, and the tags give a variable. A name with
-# a word that is not listed here is left out, and so is one whose tags fit no rule.
+# Italian. A name is cut into words, each word gives tags, and the tags give a variable. A name whose
+# tags fit no rule is left out. One with a word that is not listed here is a last resort.
 # Everything is in lower case, without accents.
 
 # Regular expressions that are replaced before a name is cut into words.
 phrases:
-  '\((lgr )?s/n.*|<[^>]*>|_set_\d+d?$': ""
+  '\((lgr )?s/n.*|<[^>]*>|_set_\d+d?$|\bc:\d.*|^sensor\.': ""
   'pm[ _]?2[ ._,dp]?5': " fine "
   'pm[ _]?10([._]0)?(?!\d)': " coarse "
   '(?<![a-z])no[ _]?2': " dioxide "
@@ -17,7 +17,7 @@ phrases:
   'sul(ph|f)ur[ _]?dioxide': " sulphurdioxide "
   'nitrogen[ _]?dioxide': " dioxide "
   'rain[ _]?gauge': " rain "
-  'ds18[bs]20|am23\d\d|lm35': " "
+  'ds18[bs]20|am23\d\d|lm35|max(6675|318\d\d)|mpl\d\w+': " "
   '(?<=dir_)10min_avg': " other " # Ecowitt's, beside the reading itself
   '(?<![a-z])atmo?[ ._]*(?=pres)': " air "
   '^\W*at\W*$': " air temperature "
@@ -28,6 +28,8 @@ phrases:
   'ultra-?violet( radiation)?': " uv "
   'direct[ _]normal': " dni "
   'slr ?k?w': " ghi "
+  '(?<![a-z])([sl]w)[ _]?in(?![a-z])': '\1 down'
+  '(?<![a-z])station p(?![a-z])': " station pressure "
   '(?<![\d.])([3-9]\d|\d{3,}) ?m(?![a-z])': " other " # far up a mast
   '(?<![\d.])(1|one|last)[ _]?(h|hr|hour)(?![a-z])': " hourly "
   '\d+[ _]?(h|hrs?|hours?|days?)(?![a-z])': " other "
@@ -42,17 +44,18 @@ phrases:
 words:
   temperature: t temp temps tmp temperature temperatures temperatur temperatura temperatuur ta tair tavg
     tmean tmed tmoy airt atmp tamb tdry thermometer temprature temperture tempature temperatuer
+    celsius fahrenheit teplota tmpr
   temperature max: tmax maxt tx
   temperature min: tmin mint tn
   temperature outdoor: tout
   temperature soil: tsoil
-  dew: dew dewpoint dewpt dewp dwpt dp td tdew taupunkt rosee rocio orvalho tpkt dauwpunt rugiada
+  dew: dew dewpoint dewpt dewp dwpt dpt dp td tdew taupunkt rosee rocio orvalho tpkt dauwpunt rugiada
   humidity: hum humi humid humidity humidite humedad umidade umi umidita feuchte feuchtigkeit vochtigheid
-    vocht hygrometrie hygro hygrometer humiditiy humidty humdity wilgotnosc
+    vocht hygrometrie hygro hygrometer humiditiy humidty humdity wilgotnosc vlhkost
   humidity relative: rh rhum relh relhum hr ur rf rv
   moisture: moisture content vwc
   pressure: p press pres pressure pression presion pressao pressione druck druk bp bar baro barom barometer
-    barometre barometro barometric barometrica barometrique patm presure preasure cisnienie
+    barometre barometro barometric barometrica barometrique patm presure preasure cisnienie tlak
   pressure station: qfe
   pressure sea: slp mslp qnh qff
   station: station stn abs absolute absolut absoluter absolue absoluta surface estacao estacion
@@ -60,13 +63,14 @@ words:
   relative: rel relative relativ relativer relativa relatieve relitive wzgledna
   wind: wind winds vent viento vento
   speed: speed spd geschw geschwindigkeit vitesse vit velocidad velocidade velocita vel snelheid
-    velocity starke staerke
-  wind speed: ws wv wspd aws anemometer
+    velocity starke staerke strength force
+  wind speed: ws wv wspd wspeed wsp aws anemometer
+  wind speed max: wspdhi maxws
   direction: dir direction richtung richting direccion direcao direzione bearing
   vane: vane heading angle
   wind direction: wd wdir winddeg
   gust: gust gusts gst wpgt boe windboe boen boee raf rafale rafales racha rachas rafaga rafagas rajada raj stoot
-    stoten vlaag raffica
+    stoten vlaag raffica rukwind
   rain: rain rainfall regen pluie lluvia chuva pioggia
   precipitation: precip precipitation precipitations prcp pcpn prec ppt niederschlag precipitacion
     precipitacao precipitazione neerslag pluviometrie
@@ -113,56 +117,61 @@ words:
   min: min minimum minima minimale minimal lo low lowest
   total: total tot sum summe som totale amount menge hoeveelheid cantidad
   hourly: hourly hour horario horaria horaire stunde uur
-  daily: daily day today tag tages jour journalier journaliere taglich tagliche dagelijks dagelijkse
+  daily: daily day today tag tages jour journalier journaliere taglich tagliche dagelijks dagelijkse quotidien quotidienne
     dia diaria diario dag midnight
   running: accum accumulated accumulation cumul cumulative cumulated acumulada acumulado counter count
     zahler gesamt event weekly week woche wochen semaine monthly month monat mois mes maand
   yearly: yearly year annual annuelle anual jaarlijkse jahr jahre annee ano jaar
   # Words that rule a name out even where they stand in a line above it.
   other: other in indoor indoors inside innen int interior interieur interna binnen feels feel apparent
-    heat chill wet rate rtc chip case box enclosure globe gefuhlt gefuehlt ressentie
+    heat chill wet rate rtc chip case box enclosure globe gefuhlt gefuehlt ressentie ressenti
+    vapor vapour vpd deficit leaf foliar blatt mixing specific run mag magnetic forecast trend
+    tendency change delta diff error raw setpoint target room bedroom kitchen esp core potential
+    net reflected up upward upwelling outgoing par depression spread yesterday last previous probability
+    chance sigma stdev stddev deviation status sensorstatus time date
     sunset ptemp eau wasser agua intensity logger panel cpu board internal flag qc std sd
   "": avg average mean med media medio moy moyen moyenne mittel gem gemiddelde ins inst instant current
     now value obs observed sensor of the at de du da do del la le ao em na van der point pt pto ponto
     punto punt index indice cover coverage duration dauer level nivel on to set since local true prevailing
-    smp wvt wvc s d du arith vec scalar concentration conc mass port all one weather bme bmp dht sht ds
+    smp wvt wvc s d du arith vec scalar concentration conc mass port all one res weather bme bmp dht sht ds
     a au aut dominant compass aht htu hmp sds pms sps wxt ch
     metric imperial piezo si mcp scd l reading measured particulate matter feinstaub
 
 # The first rule that a name fits decides. It has all the tags of `needs`, and none but those of
 # `may`. Of several columns for a variable, that of the earlier rule is taken. A `stated` rule
-# holds only if the file gives a unit that fits.
+# holds only if the file gives a unit that fits. A `loose` one passes over words that are not listed,
+# where no other column has the variable.
 rules:
-  - {is: air_temperature, needs: temperature outdoor, may: air hourly daily}
-  - {is: air_temperature, needs: temperature air, may: hourly daily}
-  - {is: air_temperature, needs: temperature, may: hourly daily}
+  - {is: air_temperature, needs: temperature outdoor, may: air hourly daily, loose: true}
+  - {is: air_temperature, needs: temperature air, may: hourly daily, loose: true}
+  - {is: air_temperature, needs: temperature, may: hourly daily, loose: true}
   - {is: air_temperature_max, needs: temperature max, may: air outdoor daily}
   - {is: air_temperature_min, needs: temperature min, may: air outdoor daily}
   - {is: air_temperature_max, needs: max, may: daily, step: day}
   - {is: air_temperature_min, needs: min, may: daily, step: day}
   - {is: dew_point, needs: dew outdoor, may: temperature}
-  - {is: dew_point, needs: dew, may: temperature air}
+  - {is: dew_point, needs: dew, may: temperature air, loose: true}
   - {is: air_temperature, needs: outdoor}
-  - {is: relative_humidity, needs: humidity outdoor, may: relative air}
-  - {is: relative_humidity, needs: humidity, may: relative air hourly daily}
-  - {is: station_pressure, needs: pressure station, may: air hourly outdoor}
-  - {is: air_pressure, needs: pressure air, may: outdoor hourly daily}
-  - {is: air_pressure, needs: pressure, may: outdoor reference hourly daily}
+  - {is: relative_humidity, needs: humidity outdoor, may: relative air, loose: true}
+  - {is: relative_humidity, needs: humidity, may: relative air hourly daily, loose: true}
+  - {is: station_pressure, needs: pressure station, may: air hourly outdoor, loose: true}
+  - {is: air_pressure, needs: pressure air, may: outdoor hourly daily, loose: true}
+  - {is: air_pressure, needs: pressure, may: outdoor reference hourly daily, loose: true}
   - {is: sea_level_pressure, needs: pressure sea, may: air}
   - {is: sea_level_pressure, needs: pressure relative, may: air}
-  - {is: wind_speed, needs: wind speed, may: hourly daily}
-  - {is: wind_direction, needs: wind direction, may: hourly daily}
+  - {is: wind_speed, needs: wind speed, may: hourly daily, loose: true}
+  - {is: wind_direction, needs: wind direction, may: hourly daily, loose: true}
   - {is: wind_direction, needs: wind vane}
   - {is: wind_speed, needs: wind}
   - {is: wind_direction, needs: wind}
   - {is: wind_speed, needs: speed}
   - {is: wind_direction, needs: direction}
-  - {is: wind_gust, needs: gust, may: wind speed max}
+  - {is: wind_gust, needs: gust, may: wind speed max, loose: true}
   - {is: wind_gust, needs: gust daily, may: wind speed max, step: day}
   # A day's highest wind may be that of the hourly means.
   - {is: wind_gust, needs: wind max, may: speed, step: short}
   - {is: precipitation, needs: precipitation, may: total depth}
-  - {is: precipitation, needs: rain, may: precipitation}
+  - {is: precipitation, needs: rain, may: precipitation, loose: true}
   - {is: precipitation, needs: precipitation daily, may: total, step: day}
   - {is: precipitation, needs: rain, may: daily total, step: day}
   # In a log by the minute, the hour's rain is a rate.
@@ -177,7 +186,7 @@ rules:
   - {is: precipitation, needs: rain hourly, may: total, step: hour}
   - {is: snowfall, needs: snow total}
   - {is: snow_depth, needs: snow depth}
-  - {is: shortwave_down, needs: solar radiation, may: down total}
+  - {is: shortwave_down, needs: solar radiation, may: down total, loose: true}
   - {is: shortwave_down, needs: solar, may: down}
   - {is: shortwave_down, needs: radiation}
   - {is: shortwave_down, needs: sun, may: radiation, stated: true}
@@ -224,5 +233,9 @@ day_of_year: doy|dayofyear|jday|julian(day)?|yday
 hour: (hour|hr|hh|hhmm|stunde|heure|hora|uur|ora|time)(utc|lst|gmt)?
 minute: mi(n(ute?)?s?)?|mn|mm|minuto|minuut
 site: (site|station|estacao|estacion)(id|name|code)?|sensor(index|id)|location(id|name)?|standort
+# A table with a row a parameter has a column of each of these, and perhaps one of units.
+name: param(eter)?(name)?|variable|field|entityid|measurement|metric|topic|sensor(name|type)?|type|name|key
+value: value|state|reading|wert|valeur|valor|waarde
+unit: units?(ofmeasurement)?|einheit|unite|unidade?|eenheid
 # These name the site if they differ from row to row.
 place: city|town|place|ville|stadt|ort|ciudad|cidade|plaats|(logger|device|sensor|node)(id|name)?|serial
