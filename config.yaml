@@ -346,8 +346,8 @@ clouds:
   nearest_sites: 3 # whose mean sky is a predictor, in a network
   windows: [10min, 30min, 2h, 8h] # over which each sensor's movement is described
   ridge_alpha: 400 # this and the next two set the three members of the model
-  logistic_c: 0.006
-  extra_trees: 20
+  logistic_c: 0.007
+  extra_trees: 12
   margin: 0.01 # the share of the log loss that the weather must save to be used
   trees: 100 # this and the next three are the published study's
   most_trees: 100 # 1000 gives its full sweep
@@ -355,6 +355,7 @@ clouds:
   most_neighbours: 200
   scored_rows: 40000 # these two bound the cost on a long record or a large network
   training_rows: 10000
+  training_step: 15min # closer rows are near-copies
   seed: 0
 
 # The seasons of each site; see docs/seasons.md.

@@ -16,7 +16,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from benchmarks.records import example, print_table
-from fairweather.analyses.clouds.evaluate import HELD_OUT, evaluate, metrics
+from fairweather.analyses.clouds.evaluate import evaluate, metrics
 from fairweather.analyses.clouds.examples import Examples, gather
 from fairweather.analyses.clouds.model.features import feature_names
 from fairweather.analyses.clouds.model.filler import make_filler
@@ -27,6 +27,7 @@ from fairweather.analyses.clouds.published.study import (
     log_spaced,
     poll_neighbours,
 )
+from fairweather.analyses.clouds.results import HELD_OUT
 from fairweather.analyses.clouds.settings import Settings
 from fairweather.analyses.clouds.sky import Signal, answers, cloud_class
 from fairweather.analyses.clouds.stations import observe

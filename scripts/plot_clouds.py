@@ -1,8 +1,8 @@
 """Make the cloud section of a dataset's page."""
 
 from fairweather.workflow.job import job
-from fairweather.analyses.clouds.apply import Results
 from fairweather.analyses.clouds.model.lookup import Lookup
+from fairweather.analyses.clouds.results import Results
 from fairweather.analyses.clouds.section import section
 from fairweather.analyses.clouds.settings import Settings
 

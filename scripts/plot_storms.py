@@ -1,8 +1,7 @@
 """Make the storms' section of a dataset's page."""
 
 from fairweather.workflow.job import NoSettings, job
-from fairweather.analyses.storms.apply import Results
-from fairweather.analyses.storms.evaluate import Evaluation
+from fairweather.analyses.storms.results import Evaluation, Results
 from fairweather.analyses.storms.section import section
 
 with job(snakemake, NoSettings) as run:

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fairweather.analyses.clouds.apply import Results, apply
+from fairweather.analyses.clouds.apply import apply
 from fairweather.analyses.clouds.evaluate import evaluate
+from fairweather.analyses.clouds.results import Results
 from fairweather.analyses.clouds.section import section
 from fairweather.report.display import Display
 

@@ -47,7 +47,7 @@ def test_each_outage_gets_the_model_that_its_sensors_allow(steps, trained):
     assert set(october(steps, 10, 15)["model"]) == {"selected"}
     assert set(october(steps, 20, 22)["model"]) == {"reduced_1"}
     _, reduced = trained.fillers["reduced_1"]
-    assert not any("air_pressure" in name for name in reduced.classifier.features_)
+    assert not any("air_pressure" in name for name in reduced.terms.features_)
 
 
 def test_a_dead_logger_is_not_guessed_at(steps):

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as reference
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.neighbors import KNeighborsClassifier
 
 from fairweather.analyses.clouds.apply import apply
@@ -14,6 +15,7 @@ from fairweather.analyses.clouds.evaluate import confusion, hold_out, metrics
 from fairweather.analyses.clouds.examples import gather
 from fairweather.analyses.clouds.model.features import feature_names
 from fairweather.analyses.clouds.model.filler import make_filler
+from fairweather.analyses.clouds.model.linear import LinearPair
 from fairweather.analyses.clouds.model.stacking import Stack, find_edges
 from fairweather.analyses.clouds.published.study import (
     grow_forest,
@@ -47,6 +49,18 @@ def test_one_growing_forest_equals_a_fit_for_each_size(split):
     for size, chances in grow_forest(*split, [3, 4, 12], 7):
         alone = RandomForestClassifier(size, random_state=7).fit(*split[:2])
         np.testing.assert_allclose(chances, alone.predict_proba(split[2]))
+
+
+def test_the_linear_pair_equals_scikit_learns_ridge_and_logistic_regression(split):
+    train, classes, test = split
+    mixing = np.random.default_rng(1).normal(size=(3, 20))
+    train, test = (np.tanh(1 + each @ mixing).astype("f4") for each in (train, test))
+    observed = np.eye(3, dtype="f4")[classes]
+    pair = LinearPair(alpha=30, C=0.05).fit(train, observed[:, 1:], observed)
+    ridge, logistic = Ridge(30).fit(train, observed[:, 1:]), LogisticRegression(C=0.05)
+    np.testing.assert_allclose(pair.predict(test), ridge.predict(test), atol=1e-4)
+    expected = logistic.fit(train, classes).predict_proba(test)
+    np.testing.assert_allclose(pair.predict_proba(test), expected, atol=0.02)
 
 
 @given(st.integers(0, 1000))

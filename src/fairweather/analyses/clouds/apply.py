@@ -1,6 +1,6 @@
 """Class every night step: as observed, or else by the fullest model that its sensors allow."""
 
-from typing import NamedTuple
+import logging
 
 import numpy as np
 import pandas as pd
@@ -8,11 +8,11 @@ import pandas as pd
 from fairweather.analyses.clouds.evaluate import evaluate
 from fairweather.analyses.clouds.examples import gather
 from fairweather.analyses.clouds.model.features import features
-from fairweather.analyses.clouds.model.lookup import SINGLE_READING
 from fairweather.analyses.clouds.model.stacking import find_edges
 from fairweather.analyses.clouds.nights import count_nights
+from fairweather.analyses.clouds.results import SINGLE_READING, Results
 from fairweather.analyses.clouds.settings import Settings
-from fairweather.analyses.clouds.sky import CLASSES, OBSERVED, PROBABILITIES, cloud_class
+from fairweather.analyses.clouds.sky import OBSERVED, PROBABILITIES, cloud_class, one_hot
 from fairweather.analyses.clouds.stations import Station, observe
 from fairweather.analyses.clouds.train import CloudModel, train, untrained
 from fairweather.record import Record
@@ -20,24 +20,6 @@ from fairweather.settings import DAY
 
 #: Steps classed at once, which bounds the memory that the estimators take.
 _BATCH = 20_000
-
-
-class Results(NamedTuple):
-    """The filled record and its totals, then the scores. docs/clouds.md gives the columns."""
-
-    cloudiness: pd.DataFrame
-    nights: pd.DataFrame
-    months: pd.DataFrame
-    thresholds: pd.DataFrame
-    choice: pd.DataFrame
-    scores: pd.DataFrame
-    confusion: pd.DataFrame
-    held_out: pd.DataFrame
-    reliability: pd.DataFrame
-    sweeps: pd.DataFrame
-    sample: pd.DataFrame
-    tree: pd.DataFrame
-    importances: pd.DataFrame
 
 
 def classify_clouds(record: Record, settings: Settings) -> Results:
@@ -74,8 +56,9 @@ def classify(stations: list[Station], model: CloudModel) -> pd.DataFrame:
 
 
 def _classify(station: Station, model: CloudModel) -> pd.DataFrame:
+    logging.getLogger(__name__).info("classing the nights at %s", station.name)
     observed = station.level.notna().to_numpy()
-    found = np.where(observed[:, None], np.eye(len(CLASSES))[cloud_class(station.level)], np.nan)
+    found = np.where(observed[:, None], one_hot(cloud_class(station.level)), np.nan)
     reason = np.where(station.has_weather, "too_few_sensors", "no_weather")
     sources = np.where(observed, OBSERVED, reason if model.fillers else "too_few_nights")
     source, used = pd.Series(sources, dtype="str"), pd.Series(index=range(len(found)), dtype="str")

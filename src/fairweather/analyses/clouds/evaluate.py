@@ -6,23 +6,25 @@ import numpy as np
 import pandas as pd
 
 from fairweather.analyses.clouds.examples import Examples, gather
-from fairweather.analyses.clouds.model.filler import PERSISTENCE, make_filler
-from fairweather.analyses.clouds.model.lookup import SINGLE_READING, readings
+from fairweather.analyses.clouds.model.filler import make_filler
+from fairweather.analyses.clouds.model.single_reading import readings
 from fairweather.analyses.clouds.model.stacking import find_edges
 from fairweather.analyses.clouds.published.study import explore, replicate
+from fairweather.analyses.clouds.results import (
+    HELD_OUT,
+    MAJORITY,
+    PERSISTENCE,
+    SHORT_GAPS,
+    SINGLE_READING,
+)
 from fairweather.analyses.clouds.settings import Settings
-from fairweather.analyses.clouds.sky import CLASSES, PROBABILITIES, answers, cloud_class
+from fairweather.analyses.clouds.sky import CLASSES, PROBABILITIES, answers, cloud_class, one_hot
 from fairweather.analyses.clouds.stations import observe
 from fairweather.analyses.clouds.train import train
 from fairweather.modelling.scores import SELECTED, class_scores, log_losses, score_rows
-from fairweather.modelling.splitters import TimeBlocks, cross_fit
+from fairweather.modelling.splitters import cross_fit
 from fairweather.record import Record
-from fairweather.settings import DAY, HOUR, format_duration
-
-MAJORITY, HELD_OUT = "majority", TimeBlocks.label
-
-#: Gaps shorter than a block in which the model in use is scored too, by their `validation`.
-SHORT_GAPS = {f"held-out gaps of {format_duration(gap)}": gap for gap in (HOUR, 6 * HOUR, DAY)}
+from fairweather.settings import DAY, HOUR
 
 #: The tables of a record with too few nights to score a model on have these columns, and no rows.
 _COLUMNS = {
@@ -78,7 +80,7 @@ def _fill_fold(
     fillers[PERSISTENCE] = make_filler(known, [], settings)
     # The whole record's shares: each fold's own would mirror the fold held out, and score worse
     # than always naming the commonest class does.
-    shares = np.eye(len(CLASSES))[cloud_class(examples.rows["level"])].mean(axis=0)
+    shares = one_hot(cloud_class(examples.rows["level"])).mean(axis=0)
     found = [
         answers(test, MAJORITY, np.tile(shares, (len(test), 1))),
         answers(test, SINGLE_READING, model.lookup.predict_proba(readings(test))),
@@ -89,7 +91,7 @@ def _fill_fold(
         if examples.step <= gap < examples.splitter.length
     }
     for name, filler in fillers.items():
-        scores = filler.classifier.decision_function(test)
+        scores = filler.decision_function(test)
         for label in gaps if name in (SELECTED, PERSISTENCE) else [None]:
             probabilities = filler.stack.predict_proba(scores, gaps[label])
             found.append(answers(test, name, probabilities).assign(gap=label))
@@ -115,7 +117,7 @@ def confusion(found: pd.DataFrame) -> pd.DataFrame:
 def reliability(found: pd.DataFrame) -> pd.DataFrame:
     """For each class and tenth of probability: the mean `stated`, and how often it `happened`."""
     stated = found[PROBABILITIES].to_numpy().ravel()
-    steps = {"stated": stated, "happened": np.eye(len(CLASSES))[found["observed"]].ravel()}
+    steps = {"stated": stated, "happened": one_hot(found["observed"]).ravel()}
     steps["class"] = np.tile(np.arange(len(CLASSES)), len(found))
     steps["tenth"] = np.minimum(stated * 10, 9).astype(int)
     bands = pd.DataFrame(steps).groupby(["class", "tenth"])

@@ -8,12 +8,11 @@ import pandas as pd
 
 from fairweather.analyses.clouds.model.features import features
 from fairweather.analyses.clouds.outages import sensor_sets, typical_outage
+from fairweather.analyses.clouds.results import FEWEST_STEPS
 from fairweather.analyses.clouds.settings import Settings
 from fairweather.analyses.clouds.stations import Station
 from fairweather.modelling.splitters import TimeBlocks, time_blocks
-from fairweather.settings import DAY
-
-FEWEST_STEPS = 100
+from fairweather.settings import DAY, HOUR
 
 
 class Examples(NamedTuple):
@@ -63,9 +62,9 @@ def sample(rows: pd.DataFrame, most: int, seed: int) -> pd.DataFrame:
     return rows.sample(min(most, len(rows)), random_state=seed).sort_index()
 
 
-def thin(rows: pd.DataFrame, hours: float = 0.5) -> pd.DataFrame:
-    """A row each so many `hours`. Closer ones are near-copies, which teach a model nothing."""
-    return rows[~(rows["hour"] // hours).duplicated()]
+def thin(rows: pd.DataFrame, step: timedelta) -> pd.DataFrame:
+    """A row each `step`. Closer ones are near-copies, which cost time and teach a model little."""
+    return rows[~(rows["hour"] // (step / HOUR)).duplicated()]
 
 
 def _block_length(times: pd.Series, outage: timedelta, settings: Settings) -> timedelta | None:

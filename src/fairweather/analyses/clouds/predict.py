@@ -1,14 +1,18 @@
 """Use a saved model on new readings. `folder` is `results/<dataset>/clouds`."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from fairweather.analyses.clouds.apply import classify
-from fairweather.analyses.clouds.model.lookup import SINGLE_READING, Lookup
+from fairweather.analyses.clouds.model.classifier import Ensemble, Terms
+from fairweather.analyses.clouds.model.filler import Filler
+from fairweather.analyses.clouds.model.linear import LinearPair
+from fairweather.analyses.clouds.model.lookup import Lookup
+from fairweather.analyses.clouds.model.stacking import Stack
+from fairweather.analyses.clouds.results import SINGLE_READING
 from fairweather.analyses.clouds.settings import Settings
 from fairweather.analyses.clouds.sky import (
     AMBIENTS,
@@ -18,6 +22,7 @@ from fairweather.analyses.clouds.sky import (
     PROBABILITIES,
     SKY,
     cloud_class,
+    one_hot,
     sky_signal,
 )
 from fairweather.analyses.clouds.stations import Station, observe, saved_for
@@ -30,6 +35,7 @@ from fairweather.report.display import duration
 from fairweather.resample import STEP_FLAGS
 from fairweather.settings import DAY, format_duration
 from fairweather.storage import read_table
+from fairweather.storage.models import load_model
 
 #: The exit status for each class, and for no fresh reading. 1 and 2 are the command's own errors.
 STATUSES, NO_READING = (0, 3, 4), 5
@@ -38,10 +44,24 @@ STATUSES, NO_READING = (0, 3, 4), 5
 #: real records the coldest sky is at about 2.
 _COLDEST = 7
 
+#: The parts of our estimators that skops does not list by itself. Each holds arrays, not code.
+_OURS = (Filler, Terms, Ensemble, LinearPair, Stack)
+_TRUSTED = (
+    *(f"{kind.__module__}.{kind.__name__}" for kind in _OURS),
+    "sklearn.tree._tree.Tree",
+)
+
+
+def open_model(folder: Path) -> CloudModel:
+    """The saved model. Opening it runs no code."""
+    saved = load_model(folder / "model.skops", _TRUSTED)
+    step, *windows = (timedelta(seconds=each) for each in saved["seconds"])
+    return CloudModel(saved["fillers"], Lookup.load(folder / "single_reading.json"), step, windows)
+
 
 def predict_record(folder: Path, record: Record, settings: Settings) -> pd.DataFrame:
     """Class the nights of a new record, with the columns of `cloudiness.parquet`."""
-    model = CloudModel.load(folder)
+    model = open_model(folder)
     if record.step != model.step:
         raise UserError(
             f"The model in {folder} reads steps of {format_duration(model.step)}. "
@@ -80,7 +100,7 @@ def predict_reading(folder: Path, record: Record, settings: Settings) -> pd.Data
             raise UserError(f"The model in {folder} cannot use {name}. Give {'; or '.join(ways)}.")
     if signal and own is not None:
         thresholds = find_thresholds(signal, settings, own)
-        found = np.eye(len(CLASSES))[cloud_class(cloud_level(signal.values, thresholds))]
+        found = one_hot(cloud_class(cloud_level(signal.values, thresholds)))
         about = {"familiar": True, "source": OBSERVED, **thresholds[BOUNDS].iloc[0]}
         about["confirmed"] = thresholds["confirmed"].item()
     else:

@@ -3,14 +3,20 @@
 import pandas as pd
 
 from fairweather.analyses.clouds import figures
-from fairweather.analyses.clouds.apply import Results
-from fairweather.analyses.clouds.evaluate import HELD_OUT, MAJORITY, SHORT_GAPS
-from fairweather.analyses.clouds.examples import FEWEST_STEPS
 from fairweather.analyses.clouds.figures import WORDS
 from fairweather.analyses.clouds.form import web_form
-from fairweather.analyses.clouds.model.filler import CONTEXT, PERSISTENCE
-from fairweather.analyses.clouds.model.lookup import SINGLE_READING, Lookup
+from fairweather.analyses.clouds.model.lookup import Lookup
 from fairweather.analyses.clouds.published.section import add_study
+from fairweather.analyses.clouds.results import (
+    CONTEXT,
+    FEWEST_STEPS,
+    HELD_OUT,
+    MAJORITY,
+    PERSISTENCE,
+    SHORT_GAPS,
+    SINGLE_READING,
+    Results,
+)
 from fairweather.analyses.clouds.settings import Settings
 from fairweather.analyses.clouds.sky import CLASSES, OBSERVED
 from fairweather.analyses.clouds.thresholds import BOUNDS, SURELY_CLEAR

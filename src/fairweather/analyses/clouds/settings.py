@@ -89,6 +89,8 @@ class Settings(Strict):
     """The most labelled steps to score on. A longer record is sampled."""
     training_rows: int = Field(ge=500)
     """The most labelled steps that a model which fills outages learns from."""
+    training_step: Span
+    """Such a model learns from at most one row in each span of this length."""
     seed: int = Field(ge=0, lt=2**31)
     """Seeds every sample, shuffle and model."""
 

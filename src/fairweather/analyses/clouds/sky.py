@@ -7,9 +7,14 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy.constants import Stefan_Boltzmann, zero_Celsius
 
+Floats = NDArray[np.float64]
+
 CLASSES = ("clear", "partly cloudy", "very cloudy")
 PROBABILITIES = ["p_clear", "p_partly", "p_cloudy"]
 OBSERVED = "observed"
+
+#: Where the two thresholds lie on the scale of cloud, which runs from 0 to 2.
+THRESHOLD_LEVELS = (0.5, 1.5)
 
 #: The quantities that each kind of sensor reports. They go missing with it, so never predict it.
 INSTRUMENTS = {
@@ -17,7 +22,6 @@ INSTRUMENTS = {
     "longwave": ("longwave_down",),
     "cloud_cover": ("cloud_cover",),
 }
-
 
 #: What a sky is compared with. A thermopile measures against its own body, so that comes first.
 AMBIENTS = ("sensor_temperature", "air_temperature")
@@ -62,7 +66,12 @@ def sky_signal(readings: pd.DataFrame) -> Signal | None:
 
 def cloud_class(level: ArrayLike) -> NDArray[np.intp]:
     """The class of each observed level. A threshold itself belongs to the cloudier side."""
-    return np.digitize(np.asarray(level), [0.5, 1.5])
+    return np.digitize(np.asarray(level), THRESHOLD_LEVELS)
+
+
+def one_hot(classes: ArrayLike) -> Floats:
+    """Classes as the probabilities of one who is sure: (rows, classes)."""
+    return np.eye(len(CLASSES))[np.asarray(classes)]
 
 
 def answers(rows: pd.DataFrame, model: str, probabilities: ArrayLike) -> pd.DataFrame:

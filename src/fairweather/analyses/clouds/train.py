@@ -1,24 +1,15 @@
-"""Make the models that fill outages, and open their file. Opening it runs no code."""
+"""Make the models that fill outages."""
 
 from datetime import timedelta
-from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from fairweather.analyses.clouds.examples import Examples
-from fairweather.analyses.clouds.model.classifier import Ensemble
 from fairweather.analyses.clouds.model.features import feature_names
 from fairweather.analyses.clouds.model.filler import Filler, make_filler
-from fairweather.analyses.clouds.model.lookup import Lookup, make_lookup
-from fairweather.analyses.clouds.model.stacking import Stack
+from fairweather.analyses.clouds.model.lookup import Lookup
+from fairweather.analyses.clouds.model.single_reading import make_lookup
 from fairweather.analyses.clouds.settings import Settings
 from fairweather.modelling.scores import SELECTED
-from fairweather.storage.models import load_model
-
-#: The parts of our estimators that skops does not list by itself. Each holds arrays, not code.
-_TRUSTED = (
-    *(f"{kind.__module__}.{kind.__name__}" for kind in (Filler, Ensemble, Stack)),
-    "sklearn.tree._tree.Tree",
-)
 
 
 class CloudModel(NamedTuple):
@@ -33,13 +24,6 @@ class CloudModel(NamedTuple):
         """What `model.skops` holds. The lookup has a file of its own."""
         seconds = [each.total_seconds() for each in (self.step, *self.windows)]
         return {"fillers": self.fillers, "seconds": seconds}
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        """Open the model in `results/<dataset>/clouds`."""
-        saved = load_model(folder / "model.skops", _TRUSTED)
-        step, *windows = (timedelta(seconds=each) for each in saved["seconds"])
-        return cls(saved["fillers"], Lookup.load(folder / "single_reading.json"), step, windows)
 
 
 def untrained(step: timedelta, settings: Settings) -> CloudModel:

@@ -1,23 +1,14 @@
 """From a record to each event's storm, and the catalogue of storms."""
 
-from typing import NamedTuple
-
 import numpy as np
 import pandas as pd
 
 from fairweather.analyses.storms.matching import match
 from fairweather.analyses.storms.model.detector import CURVE_POINTS, Storm, detect
-from fairweather.analyses.storms.passes import KEYS, each_pass, split_passes
+from fairweather.analyses.storms.passes import each_pass, split_passes
+from fairweather.analyses.storms.results import KEYS, Results
 from fairweather.analyses.storms.settings import Settings
 from fairweather.record import Record
-
-
-class Results(NamedTuple):
-    """A row an event, a row a storm, and points along each storm's curve: see docs/storms.md."""
-
-    events: pd.DataFrame
-    catalogue: pd.DataFrame
-    curves: pd.DataFrame
 
 
 def find_storms(record: Record, settings: Settings, threads: int = 1) -> Results:

@@ -3,33 +3,22 @@
 import time
 from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fairweather.analyses.storms.matching import measure
 from fairweather.analyses.storms.model.detector import detect
-from fairweather.analyses.storms.passes import KEYS, Pass, each_pass, split_passes
+from fairweather.analyses.storms.passes import Pass, each_pass, split_passes
 from fairweather.analyses.storms.published import tuning
 from fairweather.analyses.storms.published.rivals import RIVALS
+from fairweather.analyses.storms.results import KEYS, Evaluation
 from fairweather.analyses.storms.settings import Settings
 from fairweather.modelling.scores import SELECTED, TRAINING_ROWS, score_rows
 from fairweather.simulate.forte import two_storm_passes
 
 METHODS: dict[str, Callable] = {SELECTED: detect, **RIVALS}
-
-
-class Evaluation(NamedTuple):
-    """The tables of the comparison. `search` and `noise` need labels, and are empty without."""
-
-    scores: pd.DataFrame
-    timings: pd.DataFrame
-    search: pd.DataFrame
-    noise: pd.DataFrame
-    stages: pd.DataFrame
-    evidence: pd.DataFrame
-    study: pd.DataFrame
 
 
 def evaluate(events: pd.DataFrame, settings: Settings, threads: int = 1) -> Evaluation:

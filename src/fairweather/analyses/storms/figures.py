@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from fairweather.analyses.storms.passes import KEYS
+from fairweather.analyses.storms.results import KEYS
 from fairweather.modelling.scores import SELECTED
 from fairweather.report.chart import Layer, View
 from fairweather.report.display import Display, plural

@@ -3,9 +3,7 @@
 import pandas as pd
 
 from fairweather.analyses.storms import figures
-from fairweather.analyses.storms.apply import Results
-from fairweather.analyses.storms.evaluate import Evaluation
-from fairweather.analyses.storms.passes import KEYS
+from fairweather.analyses.storms.results import KEYS, Evaluation, Results
 from fairweather.modelling.scores import SELECTED, by_metric
 from fairweather.report.display import Display, plural
 from fairweather.report.section import Section

@@ -14,9 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax, softmax
 
-from fairweather.analyses.clouds.sky import CLASSES
-
-Floats = NDArray[np.float64]
+from fairweather.analyses.clouds.sky import CLASSES, Floats, one_hot
 
 
 class Edges(NamedTuple):
@@ -49,10 +47,11 @@ class Stack:
 
     def fit(self, scores: Floats, edges: Edges | None, classes: NDArray[np.intp]) -> Self:
         """Find the weights under which the observed classes are likeliest."""
-        observed, evidence = np.eye(len(CLASSES))[classes], self._evidence(scores, edges)
+        # With the classes first, sums over them run along whole rows of memory.
+        observed, evidence = one_hot(classes).T, self._evidence(scores, edges).swapaxes(0, 1).copy()
 
         def loss(weights: Floats) -> tuple[float, Floats]:
-            logs = log_softmax(evidence @ weights, axis=1)
+            logs = log_softmax(evidence @ weights, axis=0)
             slope = np.tensordot(np.exp(logs) - observed, evidence) + self.alpha * weights
             return self.alpha * weights @ weights / 2 - np.sum(observed * logs), slope
 

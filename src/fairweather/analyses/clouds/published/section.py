@@ -8,17 +8,14 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from fairweather.analyses.clouds.apply import Results
-from fairweather.analyses.clouds.evaluate import HELD_OUT
 from fairweather.analyses.clouds.figures import COLOURS, WORDS, class_keys, class_legend
+from fairweather.analyses.clouds.results import HELD_OUT, SHUFFLED, Results
 from fairweather.analyses.clouds.sky import CLASSES
 from fairweather.modelling.scores import by_metric
 from fairweather.report.display import Display
 from fairweather.report.kit import BLUE, GREY, band, bars, legend, panels, subplots
 from fairweather.report.section import Section
 from fairweather.report.tree import draw_importances, draw_tree
-
-SHUFFLED = "shuffled rows"
 
 
 def add_study(page: Section, results: Results, display: Display) -> None:

@@ -1,5 +1,6 @@
 """The study's four classifiers and two sweeps, on shuffled rows and again on held-out time."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -14,11 +15,11 @@ from sklearn.tree import DecisionTreeClassifier
 
 from fairweather.analyses.clouds.examples import Examples, sample, thin
 from fairweather.analyses.clouds.settings import Settings
-from fairweather.analyses.clouds.sky import CLASSES, answers, cloud_class
+from fairweather.analyses.clouds.sky import CLASSES, Floats, answers, cloud_class, one_hot
 from fairweather.modelling.splitters import ShuffledRows
 from fairweather.modelling.tree import tree_nodes
+from fairweather.settings import HOUR
 
-Floats = NDArray[np.float64]
 Classes = NDArray[np.intp]
 
 #: The most steps in the scatter plots. More would only cover each other.
@@ -56,9 +57,10 @@ def replicate(examples: Examples, settings: Settings) -> tuple[list[pd.DataFrame
     sizes = {"forest": log_spaced(10**0.5, settings.most_trees)}
     sizes["knn"] = log_spaced(1, settings.most_neighbours)
     found, accuracies = [], []
-    for label, train, test in splits if points.size else []:
+    for number, (label, train, test) in enumerate(splits if points.size else [], 1):
+        logging.getLogger(__name__).info("the study's split %d of %d", number, len(splits))
         # Near-copies are what the shuffled score lives on. Across blocks they only cost time.
-        spaced = train if label == shuffled.label else thin(rows.iloc[train]).index.to_numpy()
+        spaced = train if label == shuffled.label else thin(rows.iloc[train], HOUR).index.to_numpy()
         for name, sweep, known in (
             ("forest", grow_forest, spaced),
             ("knn", poll_neighbours, train),
@@ -91,7 +93,7 @@ def _fit_once(name: str, train: Floats, classes: Classes, test: Floats, seed: in
             )
         )
     model.fit(train[common], classes[common])
-    return model.predict_proba(test) @ np.eye(len(CLASSES))[model.classes_]
+    return model.predict_proba(test) @ one_hot(model.classes_)
 
 
 def log_spaced(first: float, last: int) -> list[int]:
@@ -102,12 +104,13 @@ def log_spaced(first: float, last: int) -> list[int]:
 def grow_forest(
     train: Floats, classes: Classes, test: Floats, sizes: Sequence[int], seed: int
 ) -> Iterator[tuple[int, Floats]]:
-    """Grow one forest, and give its probabilities each time that it reaches one of `sizes`."""
-    random, votes = np.random.RandomState(seed), np.zeros((len(test), len(CLASSES)))
-    for size, added in zip(sizes, np.diff(sizes, prepend=0), strict=True):
-        trees = RandomForestClassifier(added, random_state=random).fit(train, classes)
-        votes[:, trees.classes_] += added * trees.predict_proba(test)
-        yield size, votes / size
+    """Grow one forest, and give the probabilities of its first trees for each of `sizes`."""
+    forest = RandomForestClassifier(max(sizes), random_state=seed).fit(train, classes)
+    votes, test = np.zeros((len(test), len(CLASSES))), np.ascontiguousarray(test, np.float32)
+    for size, tree in enumerate(forest.estimators_, 1):
+        votes[:, forest.classes_] += tree.predict_proba(test, check_input=False)
+        if size in sizes:
+            yield size, votes / size
 
 
 def poll_neighbours(

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from fairweather.analyses.storms.matching import error_rates, match
-from fairweather.analyses.storms.passes import KEYS, Pass, each_pass
+from fairweather.analyses.storms.passes import Pass, each_pass
 from fairweather.analyses.storms.published.method1 import Method1, standardise
+from fairweather.analyses.storms.results import KEYS
 from fairweather.analyses.storms.settings import Factors, Published, Settings
 
 FACTORS = list(Factors.model_fields)
