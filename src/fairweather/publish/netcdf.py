@@ -1,6 +1,7 @@
 """The published record as a CF `timeSeries` file (CF 1.11, appendix H.2.1)."""
 
 import json
+import logging
 import re
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ from fairweather.record import Record
 from fairweather.record.variables import Variable, label
 from fairweather.settings import format_duration
 from fairweather.storage import atomic_write
+
+log = logging.getLogger(__name__)
 
 _CELL_METHODS = {
     "mean": "mean",
@@ -79,6 +82,7 @@ def write_netcdf(
             _set(stored, attributes)
 
         for name, variable in record.variables.items():
+            log.info("writing %s to netCDF", name)
             shared = {"coordinates": " ".join(_coordinates(file, name, variable))}
             words = variable.label or label(variable.quantity or name)
             ends = [] if variable.text else [f"{name}_lower", f"{name}_upper"]

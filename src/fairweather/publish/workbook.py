@@ -1,5 +1,6 @@
 """The summary as a workbook, a sheet a table."""
 
+import logging
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,8 @@ from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
 from fairweather.storage import atomic_write
+
+log = logging.getLogger(__name__)
 
 #: Excel counts days from here on rightly. An earlier date is written as text.
 _FIRST_DATE = date(1900, 3, 1)
@@ -29,6 +32,7 @@ def write_workbook(
             "f": book.add_format({"num_format": "0.00"}),
         }
         for name, table in tables.items():
+            log.info("writing the workbook's sheet %s, of %d rows", name, len(table))
             sheet = book.add_worksheet(name)
             if len(table) > max_rows:
                 sheet.write_string(0, 0, too_long(name, len(table), max_rows))

@@ -23,6 +23,8 @@ from fairweather.settings import Strict
 from fairweather.storage import atomic_write, read_metadata, read_table, write_table
 from fairweather.storage.raw import sha256, spelled
 
+log = logging.getLogger("fairweather")
+
 SettingsT = TypeVar("SettingsT", bound=BaseModel)
 TablesT = TypeVar("TablesT", bound=tuple)
 
@@ -60,6 +62,7 @@ class Job(Generic[SettingsT]):
         """Write each result to the rule's output of the same name, as its suffix says."""
         for name, result in results.items():
             path = Path(self.snakemake.output[name])
+            log.info("writing %s", path.name)
             if isinstance(result, Record):
                 write_record(result, path, {"inputs": self._hashes})
             elif isinstance(result, pd.DataFrame):
@@ -113,7 +116,7 @@ def job(snakemake: Any, model: type[SettingsT]) -> Iterator[Job[SettingsT]]:
     started = time.monotonic()
     gc.freeze()  # the libraries' objects live to the end, so sweeping them is wasted
     progress = _Progress(": ".join([*snakemake.wildcards, snakemake.rule]))
-    log = _open_log(snakemake.log[0], progress)
+    _open_log(snakemake.log[0], progress)
     try:
         settings = model.model_validate_json(snakemake.params.get("settings", "{}"))
         threading.Thread(target=progress.show, daemon=True).start()
@@ -149,12 +152,10 @@ class _Progress(logging.Handler):
             pause = min(pause + _QUIET_SECONDS, _LONGEST_SILENCE)
 
 
-def _open_log(path: str, progress: logging.Handler) -> logging.Logger:
+def _open_log(path: str, progress: logging.Handler) -> None:
     file = logging.FileHandler(path, mode="w", encoding="utf-8", errors="backslashreplace")
     logging.captureWarnings(True)
     logging.getLogger("py.warnings").addHandler(file)
-    log = logging.getLogger("fairweather")
     log.setLevel(logging.DEBUG)
     log.handlers = [file, progress]
     log.propagate = False
-    return log
