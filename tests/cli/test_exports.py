@@ -25,10 +25,14 @@ def outcome(path: Path, zone: str, facts: list, folder: Path) -> str:
         return f"refuses: {error}"
     table, missed = ingested.table, []
     moved = " ".join(ingested.ledger["moved"]).split()
+    preset = load_config(config).datasets["s"].sources[0].defaults
     for when, variable, value in facts:
         stamp = pd.Timestamp(when) if "T" in when else pd.Timestamp(when, tz=zone)
         rows = table[table[variable].notna()] if variable in table else table[:0]
-        if variable in moved:  # to the start of the interval that ends at the stamp
+        # An airport's hourly rain stays at its report's stamp.
+        hourly = variable == "precipitation" and "'running_total': 'hourly'" in repr(preset)
+        if variable in moved and not (hourly and (rows["time"] == stamp).any()):
+            # To the start of the interval that ends at the stamp.
             rows = rows[(rows["time"] < stamp) & (rows["time"] >= stamp - pd.Timedelta("1h"))]
             stamp = rows["time"].max()
         found = rows.loc[rows["time"] == stamp, variable] if len(rows) else []

@@ -1,5 +1,6 @@
 """When each row of a table was measured."""
 
+import re
 from datetime import timedelta, tzinfo
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -14,6 +15,8 @@ from fairweather.ingest.stamps import FIRST_YEAR, LAST_YEAR, Stamps, read_stamps
 from fairweather.ingest.zones import midnights, place, stated_zone, wall_clock, year_of
 from fairweather.settings import DAY, format_duration
 
+_STATED_ORDER = r"(?i)\b(?:(?P<dmy>(dd?|jj|tt)\Wmm?)|(?P<mdy>mm?\Wdd?))\W[yaj]{2}"
+
 
 class Clock(NamedTuple):
     """A dataset's zone and step."""
@@ -26,14 +29,19 @@ def _columns(table: Table, layout: Layout) -> list[int]:
     return [table.column(name, "time", "time" not in layout.given) for name in layout.time or []]
 
 
+def _titles(table: Table, layout: Layout) -> list[str]:
+    return [f"{table.header.label(i)} ({table.header.under(i)})" for i in _columns(table, layout)]
+
+
 def table_stamps(table: Table, layout: Layout, order: str | None) -> Stamps:
     """The table's stamps. `order` settles dates that fit several."""
     columns = _columns(table, layout)
+    found = re.search(_STATED_ORDER, " ".join(_titles(table, layout)))
     stamps = read_stamps(
         [table.cells(index) for index in columns],
         [table.header.label(index) for index in columns],
         layout.time_format,
-        order or layout.date_order,
+        order or layout.date_order or (found and found.lastgroup),
         table.read & (table.fault == Fault.NONE),
     )
     # A format that spells the Z out, beside a zone, says that the Z is false.
@@ -47,7 +55,6 @@ def table_stamps(table: Table, layout: Layout, order: str | None) -> Stamps:
 
 def table_zone(table: Table, layout: Layout, stamps: Stamps, home: tzinfo) -> tzinfo:
     """The zone of stamps that name none: the source's, the file's, the format's or else `home`."""
-    names = [f"{table.header.label(i)} ({table.header.under(i)})" for i in _columns(table, layout)]
     own = ZoneInfo(layout.timezone) if layout.timezone else None
     notes = table.notes
     for name in ("timezone", "tz", "utc_offset"):
@@ -62,7 +69,7 @@ def table_zone(table: Table, layout: Layout, stamps: Stamps, home: tzinfo) -> tz
                 "offsets, list their column last under `time`. If not, split the file."
             )
         notes += f"\nTime zone: {''.join(zones)}"
-    stated = stated_zone(names, notes, home, year_of(stamps.wall))
+    stated = stated_zone(_titles(table, layout), notes, home, year_of(stamps.wall))
     return (own if "timezone" in layout.given else stated or own) or home
 
 

@@ -27,8 +27,9 @@ class Conversion(NamedTuple):
 
 def _plain(unit: str) -> str:
     text = unicodedata.normalize("NFKC", unit.replace("º", "°")).replace("−", "-").casefold()
-    text = re.sub(r"°|degrees?(?=[\s_]*[cfk])", "deg", text.replace("μ", "u"))
-    return re.sub(r"^delta|[\s_^*]", "", text.replace("m*m", "m2"))
+    # The degree sign, also as a wrong encoding leaves it.
+    text = re.sub(r"â?°|¬?∞|\u030a|(degrees?|[?\ufffd]+)(?=[\s_]*[cfk])", "deg", text)
+    return re.sub(r"^delta|[\s_^*]", "", text.replace("m*m", "m2").replace("μ", "u"))
 
 
 _SPELLINGS = {

@@ -34,11 +34,12 @@ spellings:
     mile: miles mi statutemiles
     nautical_mile: nmi
     ft: feet foot
-  - percent: "% deg% %rh rh% %rf %hr pct perc percentage procent prozent"
+  - percent: "% deg% %rh rh% %rf %hr pct perc percentage procent prozent percentrelativehumidity"
     fraction: 1 0-1 (0-1) m3/m3 m3m-3 cm3/cm3
     okta: oktas octa octas eighths achtel 1/8 0.125
     tenths: ""
   - degree: deg degrees degt degtrue degreestrue degreetrue grad graden graus grados degres gr deg(gr) ø
+      degcompass
     radian: rad
   - W/m^2: w/m-2 wm-2 wm2 w.m-2 watt/m2 watts/m2 wattpersquaremeter wattspersquaremeter wsqm
     kW/m^2: kwm-2

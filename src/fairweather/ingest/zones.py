@@ -10,6 +10,7 @@ import pandas as pd
 
 from fairweather.errors import UserError
 from fairweather.ingest.stamps import Stamps
+from fairweather.record.record import day_starts
 
 _OFFSET = r"(?:Z|UTC?|GMT)? ?([+-]) ?(\d\d?)(?::?([0-5]\d))?"
 #: Hours east. Names with several meanings, such as CST and IST, need the dataset's zone to agree.
@@ -83,11 +84,14 @@ def stated_zone(names: list[str], preamble: str, zone: tzinfo, year: int) -> tzi
 
 def midnights(days: np.ndarray, zone: tzinfo) -> np.ndarray:
     """The instants at which local days begin, even where the clock skips or repeats 00:00."""
-    return _utc(days, zone, np.ones(len(days), bool), "shift_forward")
+    return _naive(day_starts(days, str(zone)))
 
 
-def _utc(wall: np.ndarray, zone: tzinfo, repeated: Any, skipped: Any = "NaT") -> np.ndarray:
-    local = pd.DatetimeIndex(wall).tz_localize(zone, ambiguous=repeated, nonexistent=skipped)
+def _utc(wall: np.ndarray, zone: tzinfo, repeated: Any) -> np.ndarray:
+    return _naive(pd.DatetimeIndex(wall).tz_localize(zone, ambiguous=repeated, nonexistent="NaT"))
+
+
+def _naive(local: pd.DatetimeIndex) -> np.ndarray:
     return local.tz_convert(None).to_numpy("datetime64[us]", copy=True)
 
 

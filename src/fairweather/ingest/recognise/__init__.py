@@ -18,11 +18,11 @@ from fairweather.ingest.recognise.columns import map_columns, undeclared
 from fairweather.ingest.recognise.layout import (
     column_name,
     guess_header,
-    has_row_names,
     look_at_stamps,
     parameter_columns,
     site_column,
     time_keys,
+    unnamed_column,
     widen,
 )
 from fairweather.ingest.settings import Settings, Source, formats
@@ -89,8 +89,8 @@ def _describe(document: Document, settings: Settings, variables: dict[str, Varia
         return Recognised(keys | {"columns": {UNKNOWN: {"unit": UNKNOWN}}}, [])
     if layout.time and not layout.needs_columns:
         return Recognised(keys, [] if layout.parameter else header.names)
-    if name == "table" and has_row_names(document, header):
-        header.names.insert(0, "row")
+    if name == "table" and (place := unnamed_column(document, header)) is not None:
+        header.names.insert(place, ("row", "clock")[place])
         keys["header"] = header.names
     table = document.table(header, document.size, short_rows=True)
     keys |= _ragged_keys(table, layout)

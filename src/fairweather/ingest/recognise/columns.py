@@ -30,6 +30,13 @@ _EXTRAS = ("soil", "snow", "battery", "visibility", "cloud", "sunshine", "co2")
 #: Formats whose presets name all that is read.
 _CLOSED = ("weatherlink", "ghcn_cdo")
 _AIR = "air_temperature"
+#: If one of these variables is lacking, an unknown column in such a unit is asked about.
+_MAIN = {
+    _AIR: ("degC", "degF"),
+    "air_pressure": ("hPa", "inHg", "mmHg"),
+    "wind_speed": ("m/s", "km/h", "mph", "knot"),
+    "precipitation": ("mm", "inch"),
+}
 _ABOVE_RULES_OUT = {"other", "max", "min", "soil", "dew", "sea"}
 
 
@@ -80,8 +87,11 @@ def map_columns(
         for name, variable in variables.items()
         if name in chosen
     }
-    if columns and layout.format == "table" and not any(_AIR in name for name in chosen):
-        for index in [each for each in free if _may_be_air(table, each)][:1]:
+    held = set(map(_kind, chosen))
+    taken = {match.column for match in chosen.values()}
+    lacking = {unit for name, units in _MAIN.items() if name not in held for unit in units}
+    if columns and layout.format == "table":
+        for index in [i for i in free if i not in taken and _may_hold(table, i, lacking)][:1]:
             columns[UNKNOWN] = {"from": column_name(table.header, index), "unit": UNKNOWN}
     return columns
 
@@ -95,13 +105,13 @@ def _last_resorts(
 ) -> dict[str, Match]:
     """For a variable that is lacking, its one column with unlisted words: `Roof RH (%)`."""
     found: dict[str, list[Match]] = {}
-    held = {name.split("_")[-1] for name in chosen}  # any pressure, or temperature, will do
+    held = set(map(_kind, chosen))
     for index in free:
         label = f"{table.header.cell(table.header.above, index)} {table.header.label(index)}"
         loose = _by_name(table, index, label, variables, steps, loose=True)
         for match in sorted(loose, key=lambda each: not each.unit)[:1]:
             found.setdefault(match.variable, []).append(match)
-    sole = {n: own[0] for n, own in found.items() if len(own) == 1 and n.split("_")[-1] not in held}
+    sole = {n: own[0] for n, own in found.items() if len(own) == 1 and _kind(n) not in held}
     # Anything has a temperature. Only beside other weather is the unlisted word a station's name.
     return sole if len(sole) > 1 else {n: m for n, m in sole.items() if m.unit and n != _AIR}
 
@@ -130,14 +140,21 @@ def _is_dead(table: Table, match: Match) -> tuple[bool, bool]:
     return _is_empty(table, match.column), rain and _numbers(table, match.column).nunique() < 2
 
 
-def _may_be_air(table: Table, index: int) -> bool:
-    """Whether a column holds a temperature, with no known word to say of what."""
-    stated = set(map(common_name, table.header.units(index))) & {"degC", "degF"}
-    return any(
-        tags(words) <= {"temperature", "air", "outdoor", UNLISTED}
-        and (unit in stated or ("temperature" in tags(words) and unit in (None, "degC", "degF")))
-        for words, unit in readings(table.header.label(index))
-    )
+def _may_hold(table: Table, index: int, lacking: set[str]) -> bool:
+    """Whether a column has the unit of a lacking variable, and no known word says what it is."""
+    for words, unit in readings(table.header.label(index)):
+        own, units = tags(words), table.header.units(index)
+        units += [unit] if unit and unit != "inch" else []  # many words end in "in"
+        if own <= {"temperature", "air", "outdoor", "total", "hourly", "daily", UNLISTED}:
+            units += ["degC"] * ("temperature" in own)
+            if lacking.intersection(map(common_name, units)):
+                return True
+    return False
+
+
+def _kind(name: str) -> str:
+    """Any pressure will do for `air_pressure`, and any extreme for `air_temperature`."""
+    return "air_pressure" if name.endswith("pressure") else re.sub("_m(ax|in)$", "", name)
 
 
 def undeclared(table: Table, variables: dict[str, Variable]) -> dict[str, dict[str, Any]]:
@@ -239,6 +256,7 @@ def _by_name(
                 continue
             unit = file_unit(table, index, variable) or stated_unit([inner or ""], variable)
             unitless = not variable.unit and not inner and "/" not in "".join(beside)
+            unitless |= variable.unit == "degC" and list(map(common_name, foreign)) == ["degree"]
             if unit or unitless or not (foreign or inner or "stated" in rule):
                 unit = unit or evident_unit(_numbers(table, index), variable)
                 found.append(Match((rank,), name, index, unit, "counts" in rule))

@@ -61,5 +61,5 @@ def counts_up(values: pd.Series, rows: pd.DataFrame, named: bool, gap: float) ->
     if len(falls) < 6:
         return named and gap < 23
     if falls.mean() > (0.4 if named else 0.15):
-        return named and UNKNOWN
+        return named and falls.mean() < 0.7 and UNKNOWN
     return True if gap < 23 and (named or falls.mean() < 0.02) else UNKNOWN

@@ -62,12 +62,20 @@ def _likeness(row: list[str]) -> tuple[bool, int, int]:
     return stamp, len({cell for cell in cells if tags(cell) - {UNLISTED}}), len(set(cells))
 
 
-def has_row_names(document: Document, header: Header) -> bool:
-    """Whether the rows start with their number, which has no name, as R writes them."""
+def unnamed_column(document: Document, header: Header) -> int | None:
+    """The column for which a header that starts with the stamp lacks a name.
+
+    R starts each row with its number, and some programs put a bare comma before the time of day.
+    """
     first = range(header.line + 1, min(header.line + 3, document.size))
     rows = [document.row(index, header.delimiter) for index in first]
-    numbered = [row[:1] for row in rows if len(row) == len(header.names) + 1] == [["1"], ["2"]]
-    return numbered and any(is_called(name, "stamp") for name in header.names[:1])
+    starts = "|".join(",".join(row[:2]) for row in rows if len(row) == len(header.names) + 1)
+    if not header.names or not is_called(header.names[0], "stamp"):
+        return None
+    if re.match(r"1,.*\|2,", starts):
+        return 0
+    split = re.match(r"[-/.\d]+,\d+:\d\d", starts)
+    return 1 if split and not is_called(header.cell(header.names, 1), "stamp") else None
 
 
 def parameter_columns(table: Table) -> dict[str, str] | None:

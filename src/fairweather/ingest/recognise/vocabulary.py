@@ -39,14 +39,15 @@ def tags(name: str) -> frozenset[str]:
 
 @cache
 def _compound(word: str) -> tuple[str, ...]:
-    """The tags of a word, or of the words that it is run together from."""
+    """The tags of a word, of the words that it is run together from, or of one that it shortens."""
     if word in _WORDS:
         return tuple(_WORDS[word])
     for cut in range(len(word) - 3, 2, -1):
         first = word[:cut] if word[:cut] in _WORDS else word[:cut].removesuffix("s")
         if first in _WORDS and UNLISTED not in (rest := _compound(word[cut:])):
             return (*_WORDS[first], *rest)
-    return (UNLISTED,)
+    longer = {tuple(own) for full, own in _WORDS.items() if len(word) > 4 and full.startswith(word)}
+    return longer.pop() if len(longer) == 1 else (UNLISTED,)
 
 
 def readings(name: str) -> Iterator[tuple[str, str | None]]:

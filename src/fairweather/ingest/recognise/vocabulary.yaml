@@ -1,5 +1,5 @@
-# What columns are called, in English, German, French, Spanish, Portuguese, Dutch and a little
-# Italian. A name is cut into words, each word gives tags, and the tags give a variable. A name whose
+# What columns are called, in English, German, French, Spanish, Portuguese, Dutch, and a little of
+# other languages. A name is cut into words, each word gives tags, and the tags give a variable. A name whose
 # tags fit no rule is left out. One with a word that is not listed here is a last resort.
 # Everything is in lower case, without accents.
 
@@ -20,6 +20,7 @@ phrases:
   'ds18[bs]20|am23\d\d|lm35|max(6675|318\d\d)|mpl\d\w+': " "
   '(?<=dir_)10min_avg': " other " # Ecowitt's, beside the reading itself
   '(?<![a-z])atmo?[ ._]*(?=pres)': " air "
+  '(?<=pres)(\w*\W+)atm(?![a-z])': '\1 air'
   '^\W*at\W*$': " air temperature "
   '(sds|pms)_?p1': " coarse "
   '(sds|pms)_?p2': " fine "
@@ -49,39 +50,41 @@ words:
   temperature min: tmin mint tn
   temperature outdoor: tout
   temperature soil: tsoil
-  dew: dew dewpoint dewpt dewp dwpt dpt dp td tdew taupunkt rosee rocio orvalho tpkt dauwpunt rugiada
+  dew: dew dewpoint dewpt dewp dwpt dpt dp td tdew tdewpt tdp daggpunkt dugpunkt rosy taupunkt rosee rocio orvalho tpkt dauwpunt rugiada
   humidity: hum humi humid humidity humidite humedad umidade umi umidita feuchte feuchtigkeit vochtigheid
     vocht hygrometrie hygro hygrometer humiditiy humidty humdity wilgotnosc vlhkost
+    fuktighet fugtighed
   humidity relative: rh rhum relh relhum hr ur rf rv
   moisture: moisture content vwc
   pressure: p press pres pressure pression presion pressao pressione druck druk bp bar baro barom barometer
     barometre barometro barometric barometrica barometrique patm presure preasure cisnienie tlak
+    tryck trykk tryk
   pressure station: qfe
   pressure sea: slp mslp qnh qff
-  station: station stn abs absolute absolut absoluter absolue absoluta surface estacao estacion
+  station: station stn abs absolute absolut absoluter absolue absoluta assoluta surface estacao estacion
   sea: sealevel msl reduced reduziert
   relative: rel relative relativ relativer relativa relatieve relitive wzgledna
-  wind: wind winds vent viento vento
+  wind: wind winds vent viento vento vind wiatr wiatru vetru vitr
   speed: speed spd geschw geschwindigkeit vitesse vit velocidad velocidade velocita vel snelheid
-    velocity starke staerke strength force
+    velocity starke staerke strength force hastighet hastighed predkosc rychlost
   wind speed: ws wv wspd wspeed wsp aws anemometer
   wind speed max: wspdhi maxws
-  direction: dir direction richtung richting direccion direcao direzione bearing
+  direction: dir direction richtung richting direccion direcao direzione bearing riktning retning kierunek smer
   vane: vane heading angle
   wind direction: wd wdir winddeg
   gust: gust gusts gst wpgt boe windboe boen boee raf rafale rafales racha rachas rafaga rafagas rajada raj stoot
     stoten vlaag raffica rukwind
-  rain: rain rainfall regen pluie lluvia chuva pioggia
+  rain: rain rainfall regen pluie lluvia chuva pioggia regn deszcz
   precipitation: precip precipitation precipitations prcp pcpn prec ppt niederschlag precipitacion
     precipitacao precipitazione neerslag pluviometrie
-    precipitaciones prectot prectotcorr rr
+    precipitaciones prectot prectotcorr rr opad opady opadu nederbord nedbor srazky
   snow: snow schnee neige nieve neve sneeuw
   snow total: snowfall
   depth: depth grnd hohe hoehe hauteur hoogte altura sol
-  solar: solar solaire sonnen zon zonne global globale shortwave sw
+  solar: solar solaire solare sonnen zon zonne global globale shortwave sw
   radiation: rad radiation irradiance strahlung einstrahlung rayonnement radiacion radiacao radiazione
     straling
-  solar radiation: ghi swdr swd swdown pyranometer
+  solar radiation: ghi swdr swd swdown pyranometer pyro
   sun: sun sunlight sonne soleil
   longwave: longwave lwd lwdown lw
   diffuse: diffuse dhi
@@ -110,14 +113,14 @@ words:
   a: channela
   b: channelb
   outdoor: out outdoor outdoors outside ext exterior exterieur exterieure external externa externe aussen
-    draussen buiten esterna
+    draussen buiten esterna esterno ute
   air: air luft lucht ar aire aria ambient ambiente ambiental ambiante amb atmospheric atmos atmospherique
     atmosferica
-  max: max maximum maxima maximale maximal hi high highest peak spitze
-  min: min minimum minima minimale minimal lo low lowest
+  max: max maximum maxima maximale maximal hi high highest peak spitze alta alto haute massima hoch
+  min: min minimum minima minimale minimal lo low lowest baja baixa basse
   total: total tot sum summe som totale amount menge hoeveelheid cantidad
-  hourly: hourly hour horario horaria horaire stunde uur
-  daily: daily day today tag tages jour journalier journaliere taglich tagliche dagelijks dagelijkse quotidien quotidienne
+  hourly: hourly hour horario horaria horaire stunde uur hora heure oraria
+  daily: daily day today tag tages jour journalier journaliere taglich tagliche dagelijks dagelijkse quotidien quotidienne giornaliera
     dia diaria diario dag midnight
   running: accum accumulated accumulation cumul cumulative cumulated acumulada acumulado counter count
     zahler gesamt event weekly week woche wochen semaine monthly month monat mois mes maand
@@ -128,12 +131,14 @@ words:
     vapor vapour vpd deficit leaf foliar blatt mixing specific run mag magnetic forecast trend
     tendency change delta diff error raw setpoint target room bedroom kitchen esp core potential
     net reflected up upward upwelling outgoing par depression spread yesterday last previous probability
-    chance sigma stdev stddev deviation status sensorstatus time date
+    et eto etp evap evaporation evapotranspiration oil pot vertical crosswind headwind lull tasa taux
+    sensacion sensacao gevoelstemperatuur percepita bulbo wetbulb wbgt thw thsw humidex windchill
+       chance sigma stdev stddev deviation status sensorstatus time date
     sunset ptemp eau wasser agua intensity logger panel cpu board internal flag qc std sd
   "": avg average mean med media medio moy moyen moyenne mittel gem gemiddelde ins inst instant current
     now value obs observed sensor of the at de du da do del la le ao em na van der point pt pto ponto
     punto punt index indice cover coverage duration dauer level nivel on to set since local true prevailing
-    smp wvt wvc s d du arith vec scalar concentration conc mass port all one res weather bme bmp dht sht ds
+    smp wvt wvc s d du arith vec scalar concentration conc mass port all one res compensada per pro por di z weather bme bmp dht sht ds
     a au aut dominant compass aht htu hmp sds pms sps wxt ch
     metric imperial piezo si mcp scd l reading measured particulate matter feinstaub
 
