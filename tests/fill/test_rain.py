@@ -180,6 +180,18 @@ def test_a_steps_own_readings_move_its_mean_and_bound_its_extremes(
     assert least <= fill(record, QUICK).filled[name][50] <= most
 
 
+@pytest.mark.parametrize("name", ["air_temperature", "air_temperature_max"])
+def test_the_readings_of_a_day_that_lost_its_afternoon_count_by_their_tested_error(
+    make_record, name
+):
+    values = np.random.default_rng(0).normal(10, 20, 200)  # so that the model knows little
+    table = pd.DataFrame({"time": pd.date_range("2020-01-01", periods=200), name: values})
+    record = with_partial(make_record(table, step="1D"), name, 50, 3, 0.5)
+    record.table.loc[50, [f"{name}_partial_bias", f"{name}_partial_error"]] = -8, 1
+    day = fill(record, QUICK).filled.loc[50, [f"{name}_lower", name, f"{name}_upper"]]
+    assert list(day) == pytest.approx([11 - 1.645, 11, 11 + 1.645], abs=0.1)
+
+
 @given(
     name=st.sampled_from([RAIN, "wind_gust", "wind_speed", "wind_direction"]),
     partial=st.floats(0, 70),

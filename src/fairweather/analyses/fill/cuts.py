@@ -10,7 +10,9 @@ from fairweather.record.runs import runs
 #: The largest share of a series that a single long cut may hide.
 MOST_HIDDEN = 0.6
 #: The most cuts of one length in a round.
-MOST_CUTS = 60
+MOST_CUTS = 200
+#: Each length hides at least this part of a round's share, for rare large errors to show.
+LEAST_PART = 0.1
 
 
 def gaps_of(missing: np.ndarray) -> np.ndarray:
@@ -63,7 +65,7 @@ def rounds_of_cuts(
     span = observed.sum() * spacing(observed)
     lengths = np.union1d(usual, needed)
     short = lengths[lengths <= span / 20]
-    shares = hidden * np.sqrt(short) / np.sqrt(short).sum()
+    shares = hidden * np.maximum(np.sqrt(short) / np.sqrt(short).sum(), LEAST_PART)
     plans = [dict(zip(short, shares, strict=True))]
     plans += [{length: hidden} for length in needed if span / 20 < length < span]
     for plan in plans:

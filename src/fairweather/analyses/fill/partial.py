@@ -4,13 +4,14 @@ from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
 
 from fairweather.analyses.fill.train import difference
 from fairweather.record import Record
 
 #: With this share of its readings, a step is filled from them even where no model can help.
 ENOUGH = 0.5
+#: Of the readings' error with the model's: a change of weather in the lost part escapes both.
+CORRELATION = 0.25
 
 
 def from_partial(record: Record, name: str, fills: pd.DataFrame, coverage: float) -> pd.DataFrame:
@@ -38,31 +39,34 @@ def from_partial(record: Record, name: str, fills: pd.DataFrame, coverage: float
         heavy = np.fmax(np.abs(part) / share, np.fmax(upper, np.nanquantile(known, coverage)))
         upper = value + np.sqrt(rest) * heavy
         lower = part if variable.bounds[0] >= 0 else 2 * value - upper
-    elif variable.average in ("max", "min"):
-        # The extreme fell in the rest of the step the more surely, the more the model exceeds it.
-        sign = 1 if variable.average == "max" else -1
-        excess, std = np.nan_to_num(sign * (model - part)), np.where(np.isnan(std), change, std)
-        standard = (excess / (std + 1e-9)).clip(-6, 6)
-        missed = rest * ndtr(standard)
-        missed /= missed + share * np.exp(-(standard**2) / 2) / np.sqrt(2 * np.pi)
-        value = part + sign * missed * excess.clip(0)
-        far = part + sign * np.maximum(excess + z * std, std)
-        lower, upper = np.minimum(part, far), np.maximum(part, far)
     else:
-        # The readings' mean is out by the missing share of the contrast within a step. That is
-        # about the change between steps, or twice that within a day; for light, day against night.
+        tested = record.table.iloc[rows].reindex(
+            columns=[f"{name}_partial_bias", f"{name}_partial_error"]
+        )
+        bias, error = tested.to_numpy(float).T
+        # With no whole steps to test on, the readings are out by the missing share of the contrast
+        # within a step: the change between steps, or twice that in a day; for light, day and night.
         contrast = (1 + record.daily) * change
         if variable.sunlit and record.daily:
             contrast = max(contrast, 2 * np.nanmean(known))
-        departure = np.nan_to_num(difference(model, part, variable))
-        variance = (rest * contrast) ** 2 + 1e-18
+        # An extreme that the model puts beyond the readings may have fallen in the rest.
+        bound = {"max": np.maximum, "min": np.minimum}.get(variable.average)
+        untested = np.hypot(
+            rest * contrast, np.nan_to_num(bound(model, part) - part) if bound else 0
+        )
+        centre = part - np.nan_to_num(bias)
+        variance = np.where(np.isnan(error), untested, error) ** 2 + 1e-18
+        departure = np.nan_to_num(difference(model, centre, variable))
         # A model that is further from the readings than that can explain has missed the weather.
         std = np.sqrt(np.maximum(std**2, departure**2 - 9 * variance))
         weight = np.nan_to_num(variance / (variance + std**2))
-        value, half = part + weight * departure, z * np.sqrt((1 - weight) * variance)
+        variance *= (1 - weight) * (1 + 2 * CORRELATION * np.sqrt(weight * (1 - weight)))
+        value, half = centre + weight * departure, z * np.sqrt(variance)
         if variable.circular:
             value, half = value % 360, np.minimum(half, 180)
         lower, upper = value - half, value + half
+        if bound:
+            value, lower, upper = bound([value, lower, upper], part)
     if not variable.circular:
         value, lower, upper = np.clip([value, lower, upper], *variable.bounds)
     source = own["source"].where(share < ENOUGH, "partial")

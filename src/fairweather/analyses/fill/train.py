@@ -114,11 +114,12 @@ class Ranking:
             half = NormalDist().inv_cdf((1 + coverage) / 2) if np.isnan(width) else width
             found[length] = Option(method, relative, cuts, Conformal(half, half), error, dry_error)
 
-        # A method can win at one length by luck, so the lengths on either side have a say.
+        # A method can do well at one length by luck, so the lengths on either side have a say.
         options = list(found.values())
         for index, (length, option) in enumerate(found.items()):
             near = options[max(index - 1, 0) : index + 2]
             weights = [n.cuts if n is option else min(n.cuts, ENOUGH_CUTS) / 2 for n in near]
             relative = np.exp(np.average(np.log([n.relative_error for n in near]), weights=weights))
-            found[length] = option._replace(relative_error=relative)
+            error = np.sqrt(np.average([n.error**2 for n in near], weights=weights))
+            found[length] = option._replace(relative_error=relative, error=error)
         return found
