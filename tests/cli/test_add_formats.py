@@ -20,6 +20,7 @@ from fairweather.publish.netcdf import write_netcdf
 T, RAIN, SUN = "air_temperature", "precipitation", "shortwave_down"
 MIDAS = "Conventions,G,BADC-CSV,1\ntitle,G,{}\nlocation,G,51.4,-0.8\ndata\n"
 SMHI = "Stationsnamn;Klimatnummer;Höjd\nBy;1;2.0\n\nParameternamn;Beskrivning;Enhet\n{}\n\n"
+EPA_HOURS = "State Code,County Code,Site Num,Parameter Code,POC,Date GMT,Time GMT,Sample Measurement,Units of Measure\n"
 POWER = "-BEGIN HEADER-\nNASA/POWER Data\nDates: in LST\nLocation: Latitude 40  Longitude -74\n{}\n-END HEADER-\n"
 
 #: A file, then a variable, the start of its interval in UTC, and its value. The zone is Berlin's.
@@ -99,7 +100,35 @@ FILES = {
     "madavi": ("Time;durP1;P1;P2;SDS_P1;SDS_P2\n2021/07/14 12:00:00;;;;12;9\n", "pm25_sensor", "07-14 12:00", 9),
     "ndbc before its tides": ("YYYY MM DD hh ATMP TIDE\n2021 07 14 12 9.0\n2021 07 14 13 8.0\n", T, "07-14 12:00", 9),
     "compass points in German": ("Zeit;Windrichtung\n14.07.2021 12:00;NO\n14.07.2021 13:00;W\n", "wind_direction", "07-14 10:00", 45),
+    "dwd rain by the minute": ("STATIONS_ID;MESS_DATUM_BEGINN;MESS_DATUM_ENDE;RS_01\n1;202107141200;202107141200;0.1\n1;202107141201;202107141201;0.2\n", RAIN, "07-14 12:00", 0.2),
+    "dwd's reports": ("surface observations;Parameter description;dry_bulb_temperature_at_2_meter_above_ground\n10001;Unit;Grad C\nDatum;Uhrzeit (UTC);Temperatur (2m)\n01.07.21;13:00;---\n01.07.21;12:00;9,5\n", T, "07-01 12:00", 9.5),
+    "meteoswiss's moments": ("Station/Location;Date;tre200s0;fu3010z0\nABC;202107141200;9;36\nABC;202107141210;8;-\n", T, "07-14 12:00", 9),
+    "meteoswiss's means in km/h": ("Station/Location;Date;tre200s0;fu3010z0\nABC;202107141200;9;36\nABC;202107141210;8;-\n", "wind_speed", "07-14 11:50", 10),
+    "meteofrance's latest": ("geo_id_insee;insert_time;validity_time;t\n67000001;2021-07-14T12:03:00Z;2021-07-14T12:00:00Z;282.15\n", T, "07-14 12:00", 9),
+    "meteofrance's api by the hour": ("POSTE;DATE;T;QT\n67000001;2021071412;9,5;1\n", T, "07-14 12:00", 9.5),
+    "envcanada's api": ("CLIMATE_IDENTIFIER,LOCAL_DATE,LOCAL_HOUR,WIND_DIRECTION\n1,2021-07-14 12:00:00,12,27\n", "wind_direction", "07-14 11:00", 270),
+    "envcanada saved again": ("Date/Time (LST),Year,Month,Day,Time (LST),Temp (°C),Temp Flag\n1/7/2021 9:00,2021,7,1,9:00,9,\n", T, "07-01 08:00", 9),
+    "bom's half hours": ("hm,Station Number," + "".join(f"Year Month Day Hour Minutes in YYYY,MM,DD,HH24,MI format in Local {c}," for c in ("time", "standard time")) + "Air Temperature in degrees C\nhm,1,2021,07,14,13,30,2021,07,14,12,30,9\n", T, "07-14 11:30", 9),
+    "older inmet": ("Estacao;Data;Hora;Precipitacao;TempMaxima;\n1;01/07/2021;0000;;30;\n1;01/07/2021;1200;2;;\n", RAIN, "06-30 22:00", 2),
+    "older nasa": (POWER.format("PRECTOT MERRA2 1/2x1/2 Precipitation (mm day-1)") + "LAT,LON,YEAR,MO,DY,PRECTOT\n40,-74,2021,07,14,2\n", RAIN, "07-13 22:00", 2),
+    "ukair without its notes": ("Date,Time,Ozone,Status,PM2.5 (Hourly measured),Status\n01/07/2021,01:00:00,5,P ugm-3,9,P ugm-3\n01/07/2021,02:00:00,5,P ugm-3,8,P ugm-3\n", "pm25_reference", "07-01 00:00", 9),
+    "midas without its notes": ("ob_time,id,version_num,src_id,wind_speed\n2021-07-14 09:00:00,1,1,8,10\n", "wind_speed", "07-14 09:00", 5.1444),
+    "fluxnet's _F is no Fahrenheit": (",TIMESTAMP,TA_F,PA_F\n0,20210714,22,99\n", T, "07-13 22:00", 22),
+    "sensor.community with row numbers": (";sensor_id;sensor_type;location;lat;lon;timestamp;P1;P2\n0;1;SDS011;2;48;9;2021-07-14T12:00:00;12;9\n", "pm25_sensor", "07-14 12:00", 9),
+    "epa's wind": (EPA_HOURS + "01,003,0010,61103,1,2021-07-14,12:00,10,Knots\n", "wind_speed", "07-14 12:00", 5.1444),
+    "purpleair's atm is no cf_1": ("time_stamp,pm2.5_atm\n2021-07-14T12:00:00Z,90\n", "pm25_sensor_atm", "07-14 12:00", 90),
 }
+
+#: A file that holds no record, and the cause that is given.
+REFUSED = [
+    ("STATIONS_ID;MESS_DATUM_BEGINN;MESS_DATUM_ENDE;MO_TT\n1;20210701;20210731;9\n", "Monthly"),
+    ("Product code,Station number,Year,Month,Total (millimetres)\nIDCJAC0001,1,2021,07,9\n", "Monthly"),
+    ("Date/Time,Year,Month,Mean Max Temp (°C),Mean Max Temp Flag\n2021-07,2021,07,9,\n", "Monthly"),
+    (POWER.format("T2M (C)") + "PARAMETER,YEAR,JAN,FEB,MAR\nT2M,2021,1,2,3\n", "Monthly"),
+    ("TIMESTAMP,TA_F\n202107,9\n", "months"),
+    ("Date,Source,Site ID,POC,Daily Max 8-hour Ozone Concentration\n07/14/2021,AQS,1,1,0.03\n", "highest"),
+    ("Date,Time,Ozone,Status,Ozone,Status\n2021-07-14,01:00:00,5,V ugm-3,6,V ugm-3\n", "several sites"),
+]
 # fmt: on
 
 
@@ -129,6 +158,12 @@ def test_a_file_reads_as_its_text_says_with_no_edits(added, ingested, case):
     table = ingested().dropna(subset=variable)
     found = table.loc[table["time"].dt.strftime("%m-%d %H:%M") == time, variable]
     assert found.tolist() == [pytest.approx(value, rel=1e-4)]
+
+
+@pytest.mark.parametrize(("text", "cause"), REFUSED)
+def test_what_would_be_misread_is_refused_with_its_cause(added, text, cause):
+    with pytest.raises(UserError, match=cause):
+        added(text)
 
 
 def hourly(header, *columns, start="2021-07-14"):

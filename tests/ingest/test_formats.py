@@ -2,7 +2,10 @@
 
 import contextlib
 
+import numpy as np
+import pandas as pd
 import pytest
+import xarray as xr
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -178,25 +181,7 @@ def test_a_file_gives_its_position_unless_the_config_does(read):
     assert sites.loc[0, ["latitude", "longitude"]].tolist() == [41, -3.5]
 
 
-SCRAPS = [
-    "",
-    "\n",
-    '"',
-    ",",
-    ";",
-    "\t",
-    " ",
-    "-",
-    "9" * 20,
-    "1e999",
-    "é",
-    "²",
-    "٣",
-    "\0",
-    ".",
-    "/",
-    ":",
-]
+SCRAPS = ["", "9" * 20, "1e999", *'\n",;\t -é²٣\0./:']
 
 
 @settings(max_examples=80)
@@ -240,3 +225,54 @@ def test_airnow_takes_either_code_of_pm25_for_each_site(read):
     rows = "A,PM2.5-88101,1,3/4/2021,1:00,9,UG/M3,0\nB,PM2.5-88502,1,3/4/2021,1:00,20,UG/M3,0\n"
     table = read(FILES["airnow"].split("\n")[0] + "\n" + rows, format="airnow").table
     assert table.set_index("site")["pm25_reference"].to_dict() == {"A": 9, "B": 20}
+
+
+def test_ukairs_sites_side_by_side_keep_their_own_values_flags_and_positions(read):
+    ingested = read(
+        "Site Name,,North,,,,South,\nLatitude,,57,,,,51,\nLongitude,,-2,,,,-1,\n"
+        "Date,Time,Ozone,Status,PM2.5 (Hourly),Status,PM2.5 (Hourly),Status\n"
+        "2021-03-14,01:00:00,50,V ugm-3,4,V ugm-3,7,S ugm-3\n"
+        "2021-03-14,02:00:00,50,V ugm-3,5,V ugm-3,8,V ugm-3\nEnd\n",
+        format="ukair",
+    )
+    sites = ingested.table.groupby("site")
+    assert sites["pm25_reference"].agg(list).to_dict() == {"North": [4, 5], "South": [7, 8]}
+    assert sites["pm25_reference_flag"].count().to_dict() == {"North": 0, "South": 1}
+    assert sites["o3_reference"].count().to_dict() == {"North": 2, "South": 0}
+    assert ingested.sites["latitude"].tolist() == [57, 51]
+    assert ingested.ledger["read"].item() == 2
+
+
+@pytest.mark.parametrize(
+    ("code", "rejected"),
+    [*((code, True) for code in "2367oSKN"), *((code, False) for code in [*"15ACU", "9-Missing"])],
+)
+def test_ghcnh_rejects_what_its_documentation_calls_suspect_or_failed(read, code, rejected):
+    text = f"STATION|DATE|temperature|temperature_Quality_Code\nX|2021-03-14T12:00:00|9|{code}\n"
+    assert ("air_temperature_flag" in read(text, format="ghcnh").table) == rejected
+
+
+@pytest.mark.parametrize(("written", "pressure"), [("6.8", 1006.8), ("023", 1023), ("987", 987)])
+def test_gsods_station_pressure_gets_its_thousand_back(read, written, pressure):
+    table = read(f"STATION,DATE,STP\n1,2021-03-14,{written}\n", format="gsod", step="1D").table
+    assert table["station_pressure"].item() == pressure
+
+
+def test_epas_daily_maxima_are_read_once_they_have_a_name_of_their_own(read):
+    name = "Daily Max 8-hour Ozone Concentration"
+    text = f"Date,Source,Site ID,POC,{name}\n03/04/2021,AQS,1,1,0.03\n"
+    columns, variables = {"o3_max": {"from": name, "unit": "ppm"}}, {"o3_max": {"unit": "ppb"}}
+    table = read(text, format="epa_daily", step="1D", columns=columns, variables=variables).table
+    assert table["o3_max"].item() == pytest.approx(30)
+
+
+@pytest.mark.parametrize(("latitude", "last"), [(50.25, 700), (50.1, 100)])
+def test_a_rising_morning_of_era5_is_a_running_total_only_on_era5_lands_grid(read, latitude, last):
+    joules = 3600.0 * np.reshape([500, 600, 700], (3, 1, 1))
+    hours = pd.date_range("2021-07-14 09:00", periods=3, freq="h")
+    file = xr.Dataset(
+        {"ssrd": (("time", "latitude", "longitude"), joules, {"units": "J m**-2"})},
+        {"time": hours, "latitude": [latitude], "longitude": [8.0]},
+    )
+    table = read(bytes(file.to_netcdf()), format="netcdf", columns={"shortwave_down": {}}).table
+    assert table["shortwave_down"].iloc[-1] == pytest.approx(last)

@@ -84,7 +84,7 @@ airnow:
     - {from: WD, variable: wind_direction}
 
 epa_daily:
-  signature: '^Date,(Source,Site ID|AQS_SITE_ID),POC\b'
+  signature: '\bDate,(Source,Site ID|AQS_SITE_ID),POC\b'
   time: [Date]
   date_order: mdy
   interval: 1D
@@ -101,7 +101,7 @@ epa_daily:
     - {from: Daily Mean PM10 Concentration, variable: pm10_reference, unit: ug/m^3}
 
 epa_hourly:
-  signature: '^State Code,County Code,Site Num,Parameter Code,POC\b.*Time GMT'
+  signature: '\bState Code,County Code,Site Num,Parameter Code,POC\b.*Time GMT'
   time: [Date GMT, Time GMT]
   date_order: mdy
   stamp: start
@@ -124,7 +124,7 @@ epa_hourly:
     - {from: "61104", variable: wind_direction}
 
 epa_summary:
-  signature: '^State Code,County Code,Site Num,Parameter Code,POC\b.*Date Local.*Arithmetic Mean'
+  signature: '\bState Code,County Code,Site Num,Parameter Code,POC\b.*Date Local.*Arithmetic Mean'
   time: [Date Local]
   date_order: mdy
   interval: 1D
@@ -132,7 +132,7 @@ epa_summary:
   quirk: epa
   parameter: {name: Parameter Code, value: Arithmetic Mean, unit: Units of Measure}
   variants:
-    - {when: '\A.*\n(\w+,){3}44201,', refuse: Its ozone is a mean of 8-hour means that run into the next
+    - {when: '\A.*\n(\w+,){3,4}44201,', refuse: Its ozone is a mean of 8-hour means that run into the next
         day. Download EPA's hourly file.}
     - {}
   fields:
@@ -200,7 +200,7 @@ ukair:
     - {from: Modelled Wind Direction, variable: wind_direction, unit: degree}
 
 sensor_community:
-  signature: '^sensor_id,sensor_type,location,lat,lon,timestamp|^Time,durP1,'
+  signature: '\bsensor_id,sensor_type,location,lat,lon,timestamp|^Time,durP1,'
   timezone: UTC
   variants:
     # The location joins a kit's sensors, each of which has its own files.

@@ -258,12 +258,12 @@ surfrad:
   preamble: {site: '\A\W*([^,\n]+)'}
   missing: [-9999.9]
   fields:
-    - {from: "#9", variable: shortwave_down, unit: W/m^2, flag: "#10", reject: "1"}
-    - {from: "#13", variable: shortwave_direct, unit: W/m^2, flag: "#14", reject: "1"}
-    - {from: "#15", variable: shortwave_diffuse, unit: W/m^2, flag: "#16", reject: "1"}
-    - {from: "#17", variable: longwave_down, unit: W/m^2, flag: "#18", reject: "1"}
-    - {from: "#39", variable: air_temperature, unit: degC, flag: "#40", reject: "1"}
-    - {from: "#41", variable: relative_humidity, unit: percent, flag: "#42", reject: "1"}
-    - {from: "#43", variable: wind_speed, unit: m/s, flag: "#44", reject: "1"}
-    - {from: "#45", variable: wind_direction, unit: degree, flag: "#46", reject: "1"}
-    - {from: "#47", variable: air_pressure, unit: hPa, flag: "#48", reject: "1"}
+    - {from: "#9", variable: shortwave_down, unit: W/m^2, flag: "#10", reject: "[1-9]"}
+    - {from: "#13", variable: shortwave_direct, unit: W/m^2, flag: "#14", reject: "[1-9]"}
+    - {from: "#15", variable: shortwave_diffuse, unit: W/m^2, flag: "#16", reject: "[1-9]"}
+    - {from: "#17", variable: longwave_down, unit: W/m^2, flag: "#18", reject: "[1-9]"}
+    - {from: "#39", variable: air_temperature, unit: degC, flag: "#40", reject: "[1-9]"}
+    - {from: "#41", variable: relative_humidity, unit: percent, flag: "#42", reject: "[1-9]"}
+    - {from: "#43", variable: wind_speed, unit: m/s, flag: "#44", reject: "[1-9]"}
+    - {from: "#45", variable: wind_direction, unit: degree, flag: "#46", reject: "[1-9]"}
+    - {from: "#47", variable: air_pressure, unit: hPa, flag: "#48", reject: "[1-9]"}

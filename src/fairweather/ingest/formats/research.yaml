@@ -40,14 +40,16 @@ openmeteo:
 
 nasa_power:
   signature: '^NASA/POWER\b'
+  time: [YEAR, MO, DY]
   quirk: nasa_power # which gives the units and the clock
   missing: [-999, -99]
   preamble: {elevation: 'region = *(-?[\d.]+)'}
   variants:
+    - {when: '\bJAN,FEB,MAR\b', refuse: Monthly and yearly values are not read. Download days or hours.}
     - {time: [YEAR, MO, DY, HR], interval: 1h, stamp: start}
     - {time: [YEAR, DOY, HR], time_format: "%Y %j %H", interval: 1h, stamp: start}
     - {time: [YEAR, DOY], time_format: "%Y %j", interval: 1D}
-    - {time: [YEAR, MO, DY], interval: 1D}
+    - {interval: 1D}
   fields:
     - {from: T2M, variable: air_temperature}
     - {from: T2M_MAX, variable: air_temperature_max}
@@ -72,13 +74,13 @@ epw:
   refuse: An EPW file is a typical year, put together from months of many years, and so no record.
 
 fluxnet:
-  signature: '^TIMESTAMP_START,TIMESTAMP_END\b|^TIMESTAMP,.*\bTA_(F|ERA)\b'
+  signature: '\bTIMESTAMP_START,TIMESTAMP_END\b|\bTIMESTAMP(_START)?,(?=.*\b(SW_IN|VPD|PA)_(F|ERA)\b)|^TIMESTAMP,.*\bTA_(F|ERA)\b'
   note: "Time zone: LST"
   site_pattern: '_([A-Z]{2}-\w{3})_'
   missing: [-9999]
   variants:
-    - {when: '^\d{12},', time: [TIMESTAMP_START], stamp: start}
-    - {when: '^(\d{4}|\d{6}|\d{8},\d{8}),', refuse: "Weeks, months and years are not read. Take the file of half hours, hours or days (HH, HR, DD)."}
+    - {when: '(^|,)\d{12},', time: [TIMESTAMP_START], stamp: start}
+    - {when: '^TIMESTAMP.*\n(\d{4}|\d{6}|\d{8},\d{8}),', refuse: "Weeks, months and years are not read. Take the file of half hours, hours or days (HH, HR, DD)."}
     - {time: [TIMESTAMP], interval: 1D}
   fields:
     - {from: TA, variable: air_temperature, unit: degC}
@@ -130,8 +132,13 @@ fluxnet:
 
 synoptic:
   needs_columns: true
-  signature: '^Station_ID,Date_Time\b'
+  signature: '\bStation_ID,Date_Time,.*_set_\d|^Station_ID,Date_Time\b'
   time: [Date_Time]
   site_column: Station_ID
   date_order: mdy
   totals: end
+  fields: # each reported at its own interval, unlike the last hour's total
+    - {from: precip_accum_one_minute_set_1, variable: precipitation}
+    - {from: precip_accum_five_minute_set_1, variable: precipitation}
+    - {from: precip_accum_ten_minute_set_1, variable: precipitation}
+    - {from: precip_accum_fifteen_minute_set_1, variable: precipitation}

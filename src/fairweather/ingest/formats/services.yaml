@@ -160,7 +160,7 @@ dwd:
         - {from: V_TE005M, variable: soil_temperature, unit: degC}
 
 dwd_portal:
-  signature: '^Produkt_Code,SDO_ID,Zeitstempel,Wert\b'
+  signature: '\bProdukt_Code,SDO_ID,Zeitstempel,Wert\b'
   time: [Zeitstempel]
   timezone: UTC
   date_order: dmy
@@ -168,8 +168,8 @@ dwd_portal:
   parameter: {name: Produkt_Code, value: Wert}
   missing: [-999]
   variants:
-    - {when: '^OBS_DEU_P1[MY]_', refuse: *monthly}
-    - {when: '^OBS_DEU_P1D_', interval: 1D}
+    - {when: '\bOBS_DEU_P1[MY]_', refuse: *monthly}
+    - {when: '\bOBS_DEU_P1D_', interval: 1D}
     - {}
   fields:
     - {from: OBS_DEU_PT10M_T2M, variable: air_temperature, unit: degC}
@@ -288,7 +288,7 @@ meteofrance:
     - {time: [DATE], site_column: POSTE, interval: 1D, fields: *by_the_day} # from its API
 
 meteoswiss:
-  signature: '\bstation_abbr\W+reference_timestamp\b|^(stn,time|station/location,date),[a-z]{3}\w{5}\b'
+  signature: '\bstation_abbr\W+reference_timestamp\b|^(stn[ ,]+time|station/location,date)[ ,]+[a-z]{3}\w{5}\b'
   time: [reference_timestamp]
   timezone: UTC
   date_order: dmy
@@ -298,8 +298,8 @@ meteoswiss:
     # The older downloads.
     - {when: '^station/location,date,\w{6}d', time: [date], site_column: station/location, interval: 1D}
     - {when: '^station/location,', time: [date], site_column: station/location, stamp: end}
-    - {when: '^stn,time,\w{6}d', time: [time], site_column: stn, interval: 1D}
-    - {when: '^stn,time,', time: [time], site_column: stn, stamp: end}
+    - {when: '^stn[ ,]+time[ ,]+\w{6}d', time: [time], site_column: stn, interval: 1D}
+    - {when: '^stn[ ,]+time[ ,]', time: [time], site_column: stn, stamp: end}
     - {when: '\b[a-z]{3}\w{3}d[01nx]\b', interval: 1D}
     - {stamp: end}
   missing: ["-"]
@@ -337,7 +337,7 @@ meteoswiss:
 
 smhi:
   # Without the lines above it, a daily temperature is a mean only if it runs from midnight.
-  signature: '^Parameternamn,Beskrivning,Enhet|^Datum,Tid \(UTC\),.*,Kvalitet|,Representativt dygn,(Neder|.*\n\S+ 00:00)'
+  signature: '^Parameternamn,Beskrivning,Enhet|\bDatum,Tid \(UTC\),.*,Kvalitet|,Representativt dygn,(Neder|.*\n\S+ 00:00)'
   timezone: UTC
   time: [Datum, Tid (UTC)]
   quirk: smhi
@@ -367,7 +367,7 @@ smhi:
     - {from: Sikt, variable: visibility, unit: m}
 
 midas:
-  signature: '\AConventions,G,BADC-CSV'
+  signature: '\AConventions,G,BADC-CSV|^(?=.*\bob_(end_time|time|date),)(?=.*\bsrc_id\b)'
   timezone: UTC
   date_order: dmy
   site_column: src_id
@@ -377,11 +377,13 @@ midas:
     elevation: 'height\W+G[,;\t]([-\d.]+)'
   variants:
     # Version 0 of a row is that before the checks, and rows of other spans repeat the readings.
-    - {when: '^title,G,.*(hourly-rain|mean-wind|radiation)', time: [ob_end_time], interval: 1h, stamp: end,
+    - {when: '^title,G,.*(hourly-rain|mean-wind|radiation)|\bob_end_time,.*,(prcp_amt|mean_wind_speed|glbl_irad_amt),',
+       time: [ob_end_time], interval: 1h, stamp: end,
        keep: {version_num: &one '1\b|\D|$', ob_hour_count: *one}}
-    - {when: '^title,G,.*hourly-weather', time: [ob_time], keep: {version_num: *one}}
-    - {when: '^title,G,.*daily-rain', time: [ob_date], interval: 1D, keep: {version_num: *one, ob_day_cnt: *one}}
-    - {when: '^[-/\d]+ 21:00(:00)?,\w+,\w+,12,', time: [ob_end_time], interval: 12h, stamp: end,
+    - {when: '^title,G,.*hourly-weather|\bob_time,.*,src_id,', time: [ob_time], keep: {version_num: *one}}
+    - {when: '^title,G,.*daily-rain|\bob_date,.*,src_id,', time: [ob_date], interval: 1D,
+       keep: {version_num: *one, ob_day_cnt: *one}}
+    - {when: ' 21:00(:00)?,\w+,\w+,12,', time: [ob_end_time], interval: 12h, stamp: end,
        keep: {version_num: *one, ob_hour_count: '12|\D|$'}}
     - {time: [ob_end_time], interval: 1D, keep: {version_num: *one, ob_hour_count: '24|\D|$'}}
   fields:
@@ -412,10 +414,13 @@ metoffice_monthly:
   refuse: It holds a row a month. Fairweather reads days and shorter steps.
 
 bom:
-  signature: '^Product code,(Bureau of Meteorology station|Station) number,Year,Month,Day\b'
+  signature: '^Product code,(Bureau of Meteorology station|Station) number,Year,'
   time: [Year, Month, Day]
   interval: 1D
   site_column: "#2"
+  variants:
+    - {when: ',Year,Month,Day\b'}
+    - {refuse: *monthly}
   # A value that was gathered over several days is not that of one.
   fields:
     - {from: "Rainfall amount*", variable: precipitation, unit: mm,
@@ -447,6 +452,14 @@ envcanada:
   totals: end
   short_rows: true
   missing: [M, "<31"]
+  # The parts of the date are read first, since a spreadsheet does not respell them.
+  variants:
+    - {when: 'Mean Max Temp|Temp max\. moy', refuse: *monthly}
+    - {time: [Year, Month, Day, Time*]}
+    - {time: [Ann*e, Mois, Jour, Heure*]}
+    - {when: 'Max Temp|Total Precip', time: [Year, Month, Day]}
+    - {when: 'Temp max|cip\. tot', time: [Ann*e, Mois, Jour]}
+    - {}
   fields:
     # Gathered over several days, or of uncertain amount.
     - {from: "Total Precip (*", flag: Total Precip Flag, reject: "[ACFL]"}
@@ -482,7 +495,7 @@ envcanada_api: # the climate data extraction tool, and GeoMet
 
 inmet:
   needs_columns: true
-  signature: '^Data[^,]*,Hora[^,]*(UTC|Medicao)'
+  signature: '\bData[^,\n]*,Hora[^,\n]*(UTC|Medicao)'
   time: [Data*, Hora*]
   timezone: UTC
   date_order: dmy
@@ -491,3 +504,28 @@ inmet:
   preamble: {site: '(?:CODIGO \(WMO\)|Codigo Estacao)\W+(\w+)'}
   fields:
     - {from: Dir. Vento (m/s), variable: wind_direction, unit: degree} # as the portal mislabels it
+
+inmet_bdmep: # conventional stations, as they were downloaded until 2020
+  signature: '\bEstacao,Data,Hora,.*\b(Precipitacao|TempBulboSeco|TempMaxima)\b'
+  time: [Data, Hora]
+  timezone: UTC
+  date_order: dmy
+  site_column: Estacao
+  variants:
+    - when: TempBulboSeco
+      fields:
+        - {from: TempBulboSeco, variable: air_temperature, unit: degC}
+        - {from: UmidadeRelativa, variable: relative_humidity, unit: percent}
+        - {from: PressaoAtmEstacao, variable: air_pressure, unit: hPa}
+        - {from: PressaoAtmMar, variable: sea_level_pressure, unit: hPa}
+        - {from: VelocidadeVento, variable: wind_speed, unit: m/s}
+    - time: [Data] # a day's values are shared between two rows
+      interval: 1D
+      fields:
+        - {from: Temp Comp Media, variable: air_temperature, unit: degC}
+        - {from: TempMaxima, variable: air_temperature_max, unit: degC}
+        - {from: TempMinima, variable: air_temperature_min, unit: degC}
+        - {from: Umidade Relativa Media, variable: relative_humidity, unit: percent}
+        - {from: Velocidade do Vento Media, variable: wind_speed, unit: m/s}
+        - {from: Precipitacao, variable: precipitation, unit: mm}
+        - {from: Insolacao, variable: sunshine, unit: h}
