@@ -77,6 +77,8 @@ def gather(
 def _join_successive_loggers(readings: list[Reading], site: str) -> None:
     """A logger that replaces another, or that measures other things, stands at the same site."""
     named = [r for r in readings if r.instrument and r.layout and "logger" in r.layout.preamble]
+    if not named:
+        return
     spans = [
         (min(r.sites), name, part["time"].min(), part["time"].max())
         for r in named
@@ -222,9 +224,12 @@ def _ledger(readings: list[tuple[int, Reading]]) -> pd.DataFrame:
                 "timezone": reading.zone,
             }
         )
-        if reading.notes:
-            log.warning("%s: %s", reading.path, rows[-1]["note"])
-    return pd.DataFrame(rows)
+    ledger = pd.DataFrame(rows)
+    for note, files in ledger[ledger["note"] != ""].groupby("note")["file"]:
+        log.warning(
+            "%s%s: %s", files.iloc[0], f" and {len(files) - 1} more" * (len(files) > 1), note
+        )
+    return ledger
 
 
 def _set_aside(readings: list[tuple[int, Reading]]) -> pd.DataFrame:

@@ -90,11 +90,12 @@ def suffixes(texts: pd.Series) -> pd.Series:
 
 def without_unit(texts: pd.Series, unit: str | None) -> pd.Series:
     """`65 %` is 65 where the column is in percent."""
-    after = suffixes(texts)
+    if (after := suffixes(texts)).empty:
+        return texts
     own = common_name(unit or "") or unit or ""
     same = [each for each in after.unique() if common_name(each) in (own, "inch" * (own == "inHg"))]
     bare = texts[after.index[after.isin(same)]].str.replace(r"^(.?[\d.,]*\d).*", r"\1", regex=True)
-    return texts.mask(texts.index.isin(bare.index), bare) if same else texts
+    return texts.mask(texts.index.isin(bare.index), bare)
 
 
 def _matching(cells: pa.Array, pattern: str) -> np.ndarray:

@@ -3,7 +3,7 @@
 import codecs
 import re
 from datetime import date, datetime
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -23,13 +23,19 @@ from fairweather.ingest.units import alternatives, common_name, conversion, spli
 from fairweather.settings import Duration, Strict, VariableName, Zone
 
 
+def formats(name: str = "") -> dict[str, Any]:
+    """The shipped presets as they are written, by name: all, or those of the file with `name`."""
+    texts = [text for text in _preset_files() if not name or f"\n{name}:" in text]
+    return {key: preset for text in texts for key, preset in _parsed(text).items()}
+
+
 @cache
-def formats() -> dict[str, Any]:
-    """The shipped presets as they are written, by name."""
+def _preset_files() -> list[str]:
     files = sorted(Path(__file__).with_name("formats").glob("*.yaml"))
-    return {
-        k: v for each in files for k, v in yaml.load(each.read_bytes(), yaml.CSafeLoader).items()
-    }
+    return [each.read_text(encoding="utf-8") for each in files]
+
+
+_parsed = cache(partial(yaml.load, Loader=yaml.CSafeLoader))
 
 
 def _check_pattern(pattern: str) -> str:
@@ -181,7 +187,7 @@ class Source(Strict):
     @property
     def defaults(self) -> dict[str, Any]:
         """The format's preset, as it is written."""
-        return formats()[self.format] if self.preset is None else self.preset
+        return formats(self.format)[self.format] if self.preset is None else self.preset
 
     @property
     def variables(self) -> list[str]:
@@ -226,7 +232,7 @@ class Source(Strict):
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
-        if self.preset is None and self.format not in formats():
+        if self.preset is None and self.format not in formats(self.format):
             raise ValueError(f"unknown format '{self.format}'. {nearest(self.format, formats())}")
         if type(self) is not Source:  # a preset may offer several ways to the site
             return self

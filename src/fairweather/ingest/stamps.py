@@ -16,7 +16,7 @@ from fairweather.ingest.containers.table import Cells
 
 _STAMP = (
     r"^(?:(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*[.,]* +)?"
-    r"(?P<date>\d{1,4}[-/. ]+(?:\d\d?|(?:DE )?\pL{3,10}(?:\.? DE)?)[-/., ]+\d{1,4}"
+    r"(?P<date>\d{1,4}[-/. ]+(?:\d\d?|(?:DE )?[A-ZÀ-Ü]{3,10}(?:\.? DE)?)[-/., ]+\d{1,4}"
     r"|[A-Z]{3,9}[-/. ]+\d\d?[-/., ]+\d{2,4}|\d\d?[A-Z]{3}\d{4}|\d{8})(?P<rest>.*)$"
 )
 #: The time of day before the date, or before the year as in `Sun Jul 11 13:05:00 2021`.
@@ -27,7 +27,7 @@ _CLOCK_FIRST = (
 _CLOCK = (
     r"^(?:(?: ?AT)?[T ,;_:.-]*(?:(?P<h>\d\d?)(?:(?:[:H ](?P<m>\d\d?)|\.(?P<n>\d\d))"
     r"(?:[:. ](?P<s>\d\d?(?:[.,]\d+)?))?)?|(?P<H>\d\d?)-?(?P<M>\d\d)-?(?P<S>\d\d)?)"
-    r"(?:[\s\pZ]*(?P<half>[AP])\.? ?(?:M\.?)?| UHR)?"
+    r"(?:[\s\xa0\x{202f}\x{2009}]*(?P<half>[AP])\.? ?(?:M\.?)?| UHR)?"
     r" *\(?(?P<zone>(?:Z|UTC?|GMT)? ?[+-]\d\d?(?::?\d\d)?|Z|UT|[A-Z]{3,4})?\)?)?"
     r"(?:\.0?| UTC| \([A-Z ]+\)|<BR ?/?>)?$"
 )
