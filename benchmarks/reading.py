@@ -71,10 +71,10 @@ def vlinder() -> None:
 
 
 def write_network(folder: Path, sites: int, rows: int) -> None:
-    """Simulated ten-minute readings with holes and spikes in one CSV file, and its config."""
+    """Simulated five-minute readings with holes and spikes in one CSV file, and its config."""
     from fairweather.simulate.weather import Climate, simulate_weather  # imports scipy.signal
 
-    times = pd.date_range("2015-01-01", periods=rows // sites, freq="10min", unit="s")
+    times = pd.date_range("2015-01-01", periods=rows // sites, freq="5min", unit="s")
     with (folder / "network.csv").open("wb") as stream:
         for site in range(sites):
             table = simulate_weather(times, Climate(), seed=1, site=site)[list(UNITS)].round(1)
@@ -85,7 +85,7 @@ def write_network(folder: Path, sites: int, rows: int) -> None:
             pyarrow.csv.write_csv(pa.Table.from_pandas(table), stream, options)
     columns = {name: {"from": name, "unit": unit} for name, unit in UNITS.items()}
     source = {"files": "network.csv", "site_column": "site", "time": "time", "columns": columns}
-    entry = {"timezone": "UTC", "step": "10min", "sources": [source]}
+    entry = {"timezone": "UTC", "step": "5min", "sources": [source]}
     (folder / "config.yaml").write_text(yaml.safe_dump({"datasets": {"network": entry}}))
 
 

@@ -90,11 +90,14 @@ class Readings:
         if not len(own) or np.array_equal(own, time):
             return self.at(time)
         before = (np.searchsorted(own, time, side="right") - 1).clip(min=0)
+        found, off = value[before], np.flatnonzero(own[before] != time)
+        before = before[off]
         after = np.minimum(before + 1, len(own) - 1)
-        since, gap = time - own[before], own[after] - own[before]
+        since, gap = time[off] - own[before], own[after] - own[before]
         joined = (since < gap) & (gap <= np.minimum(JITTER * interval[before], 3 * HOUR))
         line = value[before] + (value[after] - value[before]) * (since / np.maximum(gap, 1))
-        return np.where((since == 0) | ((since > 0) & joined), line, np.nan)
+        found[off] = np.where((since > 0) & joined, line, np.nan)
+        return found
 
 
 @dataclass(frozen=True)

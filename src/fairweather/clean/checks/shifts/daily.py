@@ -1,11 +1,12 @@
 """A series as daily means, and what other sensors cannot explain of them."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 
-from fairweather.clean.checks.changepoints import running_mean
 from fairweather.clean.readings import Readings
 from fairweather.modelling.cycles import fit_with_gaps, harmonics
 from fairweather.resample import DAY, HOUR, instants
@@ -61,7 +62,29 @@ class Daily:
         return replace(self, first=first, mean=mean + blank, cycle=cycle + blank[:, None])
 
 
-def unexplained(own: Daily, witnesses: list[Daily], weather: list[Daily]) -> np.ndarray:
+def running_mean(values: np.ndarray, days: int) -> np.ndarray:
+    """The centred mean along the first axis of what is not NaN."""
+    known = ~np.isnan(values)
+    total, count = (
+        uniform_filter1d(each, days, axis=0, mode="constant")
+        for each in (np.where(known, values, 0), known.astype(float))
+    )
+    return total / np.maximum(count, 0.5 / days)
+
+
+@lru_cache(8)
+def _waves(first: int, days: int) -> np.ndarray:
+    return harmonics(instants((first + np.arange(days)) * DAY), YEAR, 2)
+
+
+def yearly_cycle(values: np.ndarray, first: int) -> np.ndarray:
+    """The yearly cycle of each column of days; its mean if they are too few for one."""
+    days = len(values)
+    design = np.column_stack([np.ones(days), _waves(first, days)[:, : 4 * (days > 300)]])
+    return design @ fit_with_gaps(design, values, np.r_[1e-9, 1, 1, 1, 1][: design.shape[1]])
+
+
+def unexplained(own: Daily, witnesses: list[Daily], weather: list[np.ndarray]) -> np.ndarray:
     """The daily means less a ridge regression on the witnesses', with any yearly cycle left in.
 
     How far two sites differ depends on the day's weather: a sea breeze, a clear night. So the
@@ -70,11 +93,9 @@ def unexplained(own: Daily, witnesses: list[Daily], weather: list[Daily]) -> np.
     """
     days, count = len(own.mean), len(witnesses)
     means = np.column_stack([each.mean for each in (own, *witnesses)])
-    waves = harmonics(instants((own.first + np.arange(days)) * DAY), YEAR, 2)
-    design = np.column_stack([np.ones(days), waves[:, : 4 * (days > 300)]])
-    seasons = design @ fit_with_gaps(design, means, np.r_[1e-9, 1, 1, 1, 1][: design.shape[1]])
+    waves, seasons = _waves(own.first, days), yearly_cycle(means, own.first)
     means = means - seasons
-    extras = [each.cycle for each in (own, *witnesses[:3])] + [each.mean for each in weather]
+    extras = [each.cycle for each in (own, *witnesses[:3])] + weather
     known = ~np.isnan(means[:, 1:])
     common = np.where(known, means[:, 1:], 0).sum(axis=1) / np.maximum(known.sum(axis=1), 1)
     if days > 300:  # a coast follows the land more closely in some seasons
@@ -82,7 +103,7 @@ def unexplained(own: Daily, witnesses: list[Daily], weather: list[Daily]) -> np.
         change = np.diff(means[:, 1:4], axis=0, prepend=np.nan, append=np.nan)
         extras += [change[:-1], change[1:]]  # a front reaches a far site on another day
     others = np.column_stack(extras)
-    others = np.nan_to_num(others - running_mean(others, 2 * days + 1))
+    others = np.nan_to_num(others - np.nansum(others, 0) / (~np.isnan(others)).sum(0).clip(1))
     inputs = np.column_stack([means, others[:, : (days - 20) // 4]])
     fast = inputs - running_mean(inputs, min(HIGH_PASS, days // 3 | 1))
     scale = np.sqrt(np.nanmean(fast**2, axis=0)) + 1e-9
