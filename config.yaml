@@ -281,6 +281,7 @@ clean:
   travel: 3h
   same_level: 300 # m
   support: 1.5
+  swing: {unseen: 1.28, unwatched: 2, lasts: 20min} # times `jump`: 7.7 and 12 degC
   dead_odds: 6
   saturated: 15D
   clock: 20min
@@ -289,6 +290,7 @@ clean:
   spike_factor: 4
   stuck_factor: 2.5
   stuck_readings: 10
+  stuck_so_far: 15min
   frozen: 1h
   dark: 30h
   erratic_readings: 21
@@ -296,6 +298,7 @@ clean:
   stray: 180D
   outage_at_end: 2D # a site that falls short of its network by more is new, or silent
   max_grid_rows: 30000000 # 200 sites with 5 years of hourly data take 9 million
+  max_values: 150000000 # rows times variables. Each takes about 80 bytes
   max_years: 300 # the longest daily records began in the 1750s
   max_sites: 5000
 

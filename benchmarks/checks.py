@@ -13,7 +13,7 @@ from fairweather.config import build_config, defaults, load_config
 from fairweather.prepare import read_raw
 from fairweather.record.ingested import Ingested
 
-SEED = 7
+SEED, PLANTINGS = 7, 8
 METHODS = ("Fairweather", "SaQC", "SaQC with UniLOF")
 
 
@@ -72,17 +72,19 @@ def with_saqc(table: pd.DataFrame, script: str = "saqc_checks.py") -> pd.DataFra
         return pd.read_parquet(path)
 
 
-def with_witnesses(name: str) -> dict[str, object]:
-    """The same faults where the other sensors are there to speak for them, by chance."""
-    ingested = hourly(name)
-    rows = ingested.table["air_temperature"].notna()
-    table = plant(ingested.table[rows].sort_values(["site", "time"]), SEED)
-    table = flag(
-        ingested._replace(table=pd.concat([table, ingested.table[~rows]], ignore_index=True))
-    )
-    share = 100 * table.groupby("fault")["Fairweather"].mean()
-    names = {"spike": "spikes, %", "stuck": "stuck, %", "": "others rejected, %"}
-    return {"record, all variables": name, **share[list(names)].rename(names)}
+def by_kind(ingested: Ingested) -> pd.Series:
+    """The percentage rejected of each kind of fault, and of 7 degC swings, over many plantings."""
+    rows, tables = ingested.table["air_temperature"].notna(), []
+    for seed in range(SEED, SEED + PLANTINGS):
+        table = plant(ingested.table[rows].sort_values(["site", "time"]), seed)
+        sound = table[table["fault"].eq("").rolling(5, center=True).min() == 1]
+        swings = sound.sample(frac=0.001, random_state=seed).index
+        table.loc[swings, "air_temperature"] += np.resize([7, -7], len(swings))
+        table.loc[swings, "fault"] = "swing"
+        table = pd.concat([table, ingested.table[~rows]], ignore_index=True)
+        tables.append(flag(ingested._replace(table=table)))
+    share = 100 * pd.concat(tables).groupby("fault")["Fairweather"].mean()
+    return share.rename({"": "others"})
 
 
 def main() -> None:
@@ -105,7 +107,12 @@ def main() -> None:
                 }
             )
     print_table(pd.DataFrame(rows))
-    print_table(pd.DataFrame([with_witnesses(name) for name in ("new_york", "miami", "el_paso")]))
+    kinds = {
+        f"{name}, {sensors}": by_kind(read(name))
+        for name in ("new_york", "miami", "el_paso")
+        for sensors, read in (("temperature alone", temperatures), ("all sensors", hourly))
+    }
+    print_table(pd.DataFrame(kinds).T.reset_index(names="rejected, %"))
 
 
 if __name__ == "__main__":

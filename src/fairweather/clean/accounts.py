@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from fairweather.clean.cells import Cells
 from fairweather.clean.findings import stamps
-from fairweather.clean.merge import Cells, groups
-from fairweather.clean.readings import Reason
+from fairweather.clean.readings import Reason, groups
 from fairweather.record import Record
 from fairweather.record.ingested import Ingested
 from fairweather.resample import INCOMPLETE, MISSING, STEP_FLAGS, SUSPECT, microseconds, stretches

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
-from datetime import date, datetime, time
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from fairweather.clean.settings import ACTIONS, Adjustment, Period, Settings
 from fairweather.config.text import check
 from fairweather.errors import UserError, nearest
 from fairweather.record.ingested import Ingested
+from fairweather.record.record import day_starts
 from fairweather.record.sites import Site
 from fairweather.record.variables import Variable
 from fairweather.resample import DAY, OK, instants, microseconds
@@ -120,7 +121,8 @@ def _as_iso(text: str, stamps: list[str], key: str) -> str:
 def _instant(moment: date, timezone: str, earlier: bool) -> int:
     """A date includes its whole day, and an hour that the clocks repeat is included both times."""
     if not isinstance(moment, datetime):
-        moment = datetime.combine(moment, time.min if earlier else time.max)
+        days = np.array([moment], "datetime64[D]") + (0 if earlier else 1)
+        return int(microseconds(day_starts(days, timezone))[0]) - (not earlier)
     stamp = pd.Timestamp(moment).as_unit("us")
     if stamp.tz is None:
         stamp = stamp.tz_localize(timezone, ambiguous=earlier, nonexistent="shift_forward")

@@ -15,6 +15,7 @@ from fairweather.clean.accounts import (
     list_rejections,
     rejected_readings,
 )
+from fairweather.clean.cells import Cells, encode
 from fairweather.clean.checks.registry import Sensors
 from fairweather.clean.checks.run import run_checks
 from fairweather.clean.corrections import COLUMNS, apply_corrections, read_corrections
@@ -27,7 +28,7 @@ from fairweather.clean.gridding import (
     with_outages_at_ends,
 )
 from fairweather.clean.health import measure
-from fairweather.clean.merge import Cells, encode, refuse_conflicts, stations_of
+from fairweather.clean.merge import refuse_conflicts, stations_of
 from fairweather.clean.readings import Readings, Station
 from fairweather.clean.settings import Settings
 from fairweather.clean.status import Status
@@ -103,7 +104,7 @@ def clean(
         )
         refuse_conflicts(table, cells)
         grid = Grid.fitting(step, timezone, time[site < len(own)])
-        refuse_vast_grid(stations, grid, settings, table)
+        refuse_vast_grid(stations, grid, len(kept), settings, table)
         hits = apply_corrections(corrections, stations, ingested, settings, timezone)
         network = [
             Sensors(s.site, sites[s.site], layer, kept, timezone)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fairweather.clean.merge import SOURCES, Cells
+from fairweather.clean.cells import SOURCES, Cells
 from fairweather.clean.readings import Reason, Station
 from fairweather.clean.settings import Settings
 from fairweather.errors import UserError
@@ -33,9 +33,9 @@ def _extents(stations: list[Station], grid: Grid) -> tuple[np.ndarray, np.ndarra
 
 
 def refuse_vast_grid(
-    stations: list[Station], grid: Grid, settings: Settings, table: pd.DataFrame
+    stations: list[Station], grid: Grid, variables: int, settings: Settings, table: pd.DataFrame
 ) -> None:
-    """Stop before allocating too many rows or years, naming the stamps that stretch the grid."""
+    """Stop before allocating too many values or years, naming the stamps that stretch the grid."""
     first, last = _extents(stations, grid)
     longest = stations[np.argmax(last - first)]
     size, years = (
@@ -44,6 +44,10 @@ def refuse_vast_grid(
     )
     if size > settings.max_grid_rows:
         excess = f"have {size:,} rows, and clean.max_grid_rows is {settings.max_grid_rows:,}"
+    elif size * variables > settings.max_values:
+        excess = (
+            f"have {size * variables:,} values, and clean.max_values is {settings.max_values:,}"
+        )
     elif years > settings.max_years:
         excess = f"span {years:,.0f} years, and clean.max_years is {settings.max_years}"
     else:

@@ -1,5 +1,6 @@
 """One site's readings, as the checks and the resampling see them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -8,7 +9,7 @@ import numpy as np
 
 from fairweather.clean.settings import CHECK_NAMES
 from fairweather.record.variables import Variable
-from fairweather.resample import HOUR, JITTER, OK, STEP_FLAGS
+from fairweather.resample import HOUR, JITTER, OK, STEP_FLAGS, stretches
 
 
 class Reason(IntEnum):
@@ -59,9 +60,9 @@ class Readings:
             self._good.append(whole if keep.all() else tuple(each[keep] for each in whole))
         return self._good[0]
 
-    def positions(self, among_good: np.ndarray | slice) -> np.ndarray:
-        """Where readings lie that are given as a mask over the good ones, or as positions there."""
-        return np.flatnonzero(self.flag == OK)[among_good]
+    def doubted(self) -> np.ndarray:
+        """A mask of the good readings that are suspect."""
+        return self.suspect[self.flag == OK]
 
     def reject(self, positions: np.ndarray, code: int) -> None:
         """Give some readings a flag."""
@@ -111,6 +112,13 @@ class Station:
     layers: list[dict[str, Readings]] = field(default_factory=list)
     """Readings by variable. Where files of different intervals give one variable for the same
     period, as a logger's hourly and ten-minute tables do, each further interval is a layer."""
+
+
+def groups(labels: np.ndarray) -> Iterator[np.ndarray]:
+    """The positions that hold each label, in the order of the labels."""
+    order = np.argsort(labels, kind="stable")
+    starts, counts = stretches(labels[order])
+    return (order[start : start + count] for start, count in zip(starts, counts, strict=True))
 
 
 def outside(value: np.ndarray, limits: tuple[float, float] | None) -> np.ndarray:

@@ -45,6 +45,17 @@ class Channels(Strict):
     """If set, it replaces every quantity's `channel_share`."""
 
 
+class Swing(Strict):
+    """The brief swings of temperature or moisture that are at most suspect: weather makes them."""
+
+    unseen: PositiveFloat
+    """The greatest, as a multiple of `jump`, that is kept though no other sensor moved."""
+    unwatched: PositiveFloat
+    """The same for one of several readings, where there was no other sensor to move."""
+    lasts: Duration
+    """The least time from the reading before a swing to the reading after it."""
+
+
 class Period(Strict):
     """Readings that the station's keeper knows to be bad, or good."""
 
@@ -152,6 +163,8 @@ class Settings(Strict):
     support: PositiveFloat
     """How rare the other sensors' changes must be, in powers of ten beyond the first, to save a
     jump from rejection. Twice this clears it."""
+    swing: Swing
+    """How far the air may swing and come back with no support."""
     dead_odds: PositiveFloat
     """A resting sensor is dead at odds of ten to this power, given its witnesses' activity."""
     saturated: Duration
@@ -168,6 +181,8 @@ class Settings(Strict):
     """A stuck run is this many times longer than 99 in 100 of the series' runs."""
     stuck_readings: Annotated[int, Field(ge=3)]
     """No run of fewer equal readings is stuck, however long it lasts."""
+    stuck_so_far: Duration
+    """A run that the record ends in is suspect after this, if it is long for its series."""
     frozen: Duration
     """How long every sensor at a site must stand still for the logger to count as frozen."""
     dark: Duration
@@ -182,6 +197,8 @@ class Settings(Strict):
     """A site that starts or stops within this of its network had an outage, and gets its rows."""
     max_grid_rows: PositiveInt
     """The most rows (sites times steps) that a clean table may have."""
+    max_values: PositiveInt
+    """The most values (rows times variables) that it may have."""
     max_years: PositiveInt
     """The most years that one site's record may span."""
     max_sites: PositiveInt

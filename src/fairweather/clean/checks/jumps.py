@@ -35,7 +35,7 @@ def _jumps(sensors: Sensors, settings: Settings, find: Callable, what: str) -> I
     for name, readings in sensors.numeric().items():
         if (jump := readings.variable.thresholds.jump) and len(readings.good()[0]) >= 3:
             excess = find(readings, jump, partial(_allowance, readings, jump, settings))
-            excess[readings.suspect[readings.positions(slice(None))]] = 0  # judged already
+            excess[readings.doubted()] = 0  # judged already
             yield from weigh(sensors, name, excess, settings, what)
 
 
@@ -68,6 +68,9 @@ def _spikes(readings: Readings, jump: float, allowance: Callable) -> np.ndarray:
     sloped = np.minimum(approach, -retreat) > RAMP * limit
     # The good reading between two spikes looks like a spike itself, but for what lies beyond.
     between = np.maximum(approach, -retreat) < -0.6 * size
+    # And each reading beside a spike departs half as far the other way.
+    beside = np.pad(np.abs(departure), 1)
+    between |= size < 0.75 * np.maximum(beside[at], beside[at + 2])
     floor = np.maximum(allowance(at, raised=False), allowance(at + 1, raised=False))
     # In a restless spell the readings on both sides say less about the one between.
     slope = (rise + fall) / 2

@@ -37,7 +37,7 @@ def neighbours(sensors: Sensors, settings: Settings) -> Iterator[Fault]:
             still = _stands_still(readings, estimates, MOVEMENT * floor, settings)
             yield Fault(readings, still, "It stood still while most neighbours moved.")
             odd, brief = _departs(series, estimates, floor, settings)
-            odd &= ~fog & ~readings.suspect[readings.positions(slice(None))]
+            odd &= ~fog & ~readings.doubted()
             what = "Suddenly far from all its neighbours"
             yield from weigh(sensors, name, odd * np.where(brief, 2.0, 1.0), settings, what)
 

@@ -118,12 +118,23 @@ def stuck(sensors: Sensors, settings: Settings) -> Iterator[Fault]:
             yield Fault(readings, runs.positions(found & ~doubtful))
             evidence = "It held one value for long, as steady weather sometimes makes it."
             yield Fault(readings, runs.positions(doubtful), evidence, suspect=True)
+            if len(going := _still_going(readings, runs, settings)):
+                evidence = "It has stood still for far longer than it usually does."
+                yield Fault(readings, going, evidence, suspect=True)
             levels, uses = np.unique(value[runs.starts[found]], return_counts=True)
             for placeholder in levels[(uses >= 5) & (uses > 0.75 * uses.sum())]:
                 evidence = (
                     "It holds the value that stands for a missing one elsewhere in the series."
                 )
                 yield Fault(readings, run_lengths(value == placeholder) >= 3, evidence)
+
+
+def _still_going(readings: Readings, runs: Runs, settings: Settings) -> np.ndarray:
+    """The positions of a rare run that ends the series, and so has yet to show how long it is."""
+    time, interval, _ = readings.good()
+    lasted = _durations(time, interval, runs.starts, runs.counts)
+    last = (runs.starts + runs.counts == len(time)) & (runs.rarity >= 1 + runs.coarse)
+    return runs.positions(last & (lasted >= settings.stuck_so_far // MICROSECOND))
 
 
 def _steady_weather(readings: Readings, runs: Runs, run: np.intp) -> bool:

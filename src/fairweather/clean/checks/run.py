@@ -11,6 +11,7 @@ from fairweather.clean.readings import FLAGS
 from fairweather.clean.settings import CHECK_NAMES, Settings
 from fairweather.record.neighbours import candidates
 from fairweather.record.sites import Site
+from fairweather.resample import OK
 
 
 def run_checks(
@@ -42,7 +43,7 @@ def _flag(faults: list[Fault], check: str, network: list[Sensors]) -> list[dict[
         for name, readings in sensors.series.items():
             if id(readings) not in by_series:
                 continue
-            good = readings.positions(slice(None))
+            good = np.flatnonzero(readings.flag == OK)
             judged, rejected = readings.kept[good], np.zeros(len(good), dtype=bool)
             for fault in by_series[id(readings)]:
                 at = np.flatnonzero(fault.where) if fault.where.dtype == bool else fault.where

@@ -106,7 +106,7 @@ def night(sensors: Sensors, settings: Settings) -> Iterator[Fault]:
         before, after = (_elevation(sensors, time + n) for n in (-interval, interval + HOUR // 2))
         if most is None or before is None or after is None:
             continue
-        misdated = readings.suspect[readings.positions(slice(None))]
+        misdated = readings.doubted()
         down = np.maximum(before, after) < NIGHT
         if not (lit := down & (value > most) & ~misdated).any():
             continue

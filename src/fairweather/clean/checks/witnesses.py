@@ -12,15 +12,13 @@ from fairweather.record.variables import label, partner
 from fairweather.resample import MICROSECOND, spanned, stretches
 
 PRESSURES = ("air_pressure", "station_pressure", "sea_level_pressure")
+_TEMPERATURES = ("air_temperature", "air_temperature_max", "air_temperature_min")
 _MOISTURE, _WIND = ("dew_point", "relative_humidity"), ("wind_speed", "wind_gust")
 
 #: For each group of quantities: the groups that move with it in a squall, an outflow, a downslope
 #: wind or a cyclone's eye; and how many times its `jump` no such weather exceeds.
 WEATHER = {
-    ("air_temperature", "air_temperature_max", "air_temperature_min"): (
-        [_MOISTURE, _WIND, PRESSURES, ("precipitation",)],
-        4,
-    ),
+    _TEMPERATURES: ([_MOISTURE, _WIND, PRESSURES, ("precipitation",)], 4),
     _MOISTURE: ([("air_temperature",), _WIND, PRESSURES, ("precipitation",)], 3),
     PRESSURES: ([("air_temperature",), _WIND, ("precipitation",)], 8),
     _WIND: ([("air_temperature",), PRESSURES, ("precipitation",)], 2),
@@ -38,7 +36,7 @@ def weigh(
 
     `excess` gives each good reading's departure over the least that is odd, or else 0, and `what`
     describes the runs. One with strong support is weather, and no fault. One with some is suspect,
-    and a slight one needs less. The rest are rejected.
+    and a slight one needs less, or none if the air can swing so far. The rest are rejected.
     """
     readings = sensors.series[name]
     time, _, value = readings.good()
@@ -47,12 +45,23 @@ def weigh(
         return
     starts, counts = stretches(at - np.arange(len(at)))
     first, after = at[starts], at[starts] + counts
-    size = value[first] - np.interp(time[first], time[~odd], value[~odd])
+    sides = np.setdiff1d(np.r_[first - 1, after], [-1, len(time)])
+    departure = value[at] - np.interp(time[at], time[sides], value[sides])
+    size = departure[starts]
     support = dict(_other_quantities(sensors, name, first, after, size))
+    watched = np.isfinite([*support.values(), np.full(len(size), np.nan)]).any(axis=0)
+    watched |= bool(sensors.alike(readings, settings, level=True))
     alike = _same_quantity(sensors, readings, time[first], time[after - 1], size, settings)
     support["another such sensor"] = settings.support * alike
-    total = sum(support.values()) / settings.support
+    total = np.nansum(list(support.values()), axis=0) / settings.support
     rejected = total < np.interp(np.maximum.reduceat(excess[at], starts), SLIGHT, (0, 1))
+    if (variable := readings.variable).quantity in (*_TEMPERATURES, *_MOISTURE):
+        # A heat burst, a chinook or an outflow can pass one sensor and leave the others still.
+        swing, jump = settings.swing, variable.thresholds.jump or 0
+        reach = jump * np.where(watched | (counts == 1), swing.unseen, swing.unwatched)
+        span = time.take(after, mode="clip") - time.take(first - 1, mode="clip")
+        too_far = np.maximum.reduceat(np.abs(departure), starts) > reach
+        rejected &= too_far | (span < swing.lasts // MICROSECOND)
     alone = f"{what}, and no other sensor moved with it."
     yield Fault(readings, spanned(first[rejected], counts[rejected]), alone)
     for run in np.flatnonzero(~rejected & (total < 2)):
@@ -65,7 +74,10 @@ def weigh(
 def _other_quantities(
     sensors: Sensors, name: str, first: np.ndarray, after: np.ndarray, size: np.ndarray
 ) -> Iterator[tuple[str, np.ndarray]]:
-    """Each witness's support: the powers of ten by which its change is rarer than one in ten."""
+    """Each witness's support: the powers of ten by which its change is rarer than one in ten.
+
+    It is NaN where the witness was not read.
+    """
     variable = sensors.variables[name]
     time, _, value = sensors.series[name].good()
     groups, reach = next((v for k, v in WEATHER.items() if variable.quantity in k), ([], 0))
@@ -94,7 +106,8 @@ def _other_quantities(
             humidity = relative_humidity(pair["air_temperature"], pair["dew_point"])
             excursion, usual = _excursions(humidity, first, after)
             rarity = np.minimum(rarity, _rarity(usual, np.abs(excursion)))
-        yield witness.label or label(witness.quantity or ""), possible * (rarity - 1).clip(min=0)
+        weight = np.where(np.isnan(seen[first]), np.nan, possible * (rarity - 1).clip(min=0))
+        yield witness.label or label(witness.quantity or ""), weight
 
 
 def _excursions(
