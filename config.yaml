@@ -290,7 +290,7 @@ clean:
   spike_factor: 4
   stuck_factor: 2.5
   stuck_readings: 10
-  stuck_so_far: 15min
+  stuck_so_far: {sky_temperature: 15min, sky_minus_ambient: 15min, longwave_down: 15min}
   frozen: 1h
   dark: 30h
   erratic_readings: 21

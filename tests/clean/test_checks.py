@@ -107,6 +107,51 @@ def test_a_shift_that_is_undone_is_a_step(cleaned, weather):
     assert faults(cleaned(table)) == each(range(100, 106), "step")
 
 
+@pytest.mark.parametrize(
+    ("step", "readings", "size", "flag"),
+    [
+        ("1h", 1, 7, "suspect"),
+        ("1h", 1, -7, "suspect"),
+        ("10min", 1, 7, "suspect"),
+        ("5min", 9, 7, "suspect"),
+        ("5min", 9, 11, "suspect"),
+        ("1min", 1, 7, "spike"),
+        ("10min", 1, 9, "spike"),
+    ],
+)
+def test_a_lone_thermometer_keeps_a_swing_that_air_can_make(
+    cleaned, weather, step, readings, size, flag
+):
+    table, rows = weather(step=step, swing=2), range(100, 100 + readings)
+    table.loc[rows, T] += size
+    assert faults(cleaned(table, step=step)) == each(rows, flag)
+
+
+@pytest.mark.parametrize(("size", "kept"), [(7, True), (11, False)])
+@pytest.mark.parametrize("sites", ["a", "abc"])
+def test_sensors_that_stay_still_count_only_against_a_great_swing(
+    cleaned, weather, sites, size, kept
+):
+    table = weather(sites=sites, swing=2).assign(dew_point=lambda t: t[T] - 15)
+    table.loc[100:101, T] += size
+    assert cleaned(table).record.table.loc[100:101, T].notna().tolist() == [kept, kept]
+
+
+def test_a_spike_on_a_slope_takes_no_good_reading_with_it(cleaned, weather):
+    table = weather(swing=9)
+    table.loc[range(100, 700, 75), T] += 15
+    assert faults(cleaned(table)) == each(range(100, 700, 75), "spike")
+
+
+@pytest.mark.parametrize(("start", "end", "doubted"), [(570, 600, 1), (592, 600, 0), (300, 330, 0)])
+def test_a_sky_sensor_that_is_standing_still_now_is_doubted_early(cleaned, start, end, doubted):
+    sky = np.random.default_rng(0).normal(-25, 0.3, 600).round(2)
+    sky[start:end] = -24.505
+    time = pd.date_range("2021-01-01", periods=600, freq="min")
+    result = cleaned({"time": time, "sky_minus_ambient": sky}, step="1min")
+    assert faults(result, "sky_minus_ambient") == each(range(start, end * doubted), "suspect")
+
+
 def test_change_across_an_outage_is_not_judged(cleaned, weather):
     table = weather().drop(index=[*range(100, 148), *range(149, 200)])
     table.loc[148, T] += 20

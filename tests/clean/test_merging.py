@@ -88,6 +88,13 @@ def test_a_vast_grid_is_refused_with_the_line_that_stretches_it(cleaned, step, l
         cleaned(table, step=step, checks=[])
 
 
+def test_a_grid_of_too_many_values_is_refused(cleaned, weather):
+    table = weather(100).assign(dew_point=0.0)
+    assert len(cleaned(table, max_values=200).record.table) == 100
+    with pytest.raises(UserError, match=r"200 values, and clean\.max_values is 199"):
+        cleaned(table, max_values=199)
+
+
 def test_two_campaigns_years_apart_are_both_kept(cleaned, weather):
     table = weather()
     table.loc[600:, "time"] += pd.Timedelta(days=1000)

@@ -6,6 +6,9 @@ import pytest
 import yaml
 from scipy.signal import lfilter
 
+from fairweather.config import load_config
+from fairweather.prepare import prepare
+
 T = "air_temperature"
 START, END = pd.Timestamp("2021-04-11 09:00Z"), pd.Timestamp("2021-06-20 15:00Z")
 
@@ -166,3 +169,57 @@ def test_a_fault_that_was_mended_is_not_a_step_the_other_way(cleaned, kind):
     assert (found.site, found.kind) == ("b", kind)
     assert found.size > 0
     assert abs(found.end - END) < pd.Timedelta("2D")
+
+
+def test_no_correction_has_the_wrong_sign_where_the_season_hides_a_fault(cleaned):
+    """A drift that was mended and a step the other way share their one sharp edge."""
+    withheld = 0
+    for seed in range(6):
+        sound = network("abc", days=200, seed=seed)
+        step = sound[T] - 3 * (sound["site"].eq("b") & sound["time"].gt(END))
+        for table, sign in ((planted(sound, "b", 3, "drift"), 1), (sound.assign(**{T: step}), -1)):
+            found = cleaned(table, checks=["shift"]).findings
+            assert found["site"].tolist() == ["b"]
+            assert not (found["offset"] * sign > 0).any()
+            unsure = found[found["adjust"].isna()]
+            assert all("No correction" in evidence for evidence in unsure["evidence"])
+            withheld += len(unsure)
+    assert withheld
+
+
+def test_a_step_in_a_long_record_is_corrected_to_the_end(cleaned):
+    table = network("abc", days=4000).groupby("site").resample("D", on="time")[[T]].mean()
+    table = table.reset_index()
+    table.loc[table["site"].eq("b") & table["time"].ge("2025-01-01"), T] += 2
+    table.loc[table["site"].eq("c") & table["time"].between("2029-03-01", "2029-03-20"), T] -= 4
+    found = cleaned(table, step="1D", checks=["shift"]).findings
+    assert found["site"].tolist() == ["b", "c"]
+    assert found["offset"].tolist() == pytest.approx([-2, 4], rel=0.2)
+    assert (found["start"] - pd.to_datetime(["2025-01-01", "2029-03-01"])).abs().max().days <= 2
+    assert found["end"][0] == table["time"].max().tz_localize(None)
+
+
+def far_network():
+    """Simulated sites whose own air masses, which last for days, move temperature and dew point."""
+    table, rng = network(days=730), np.random.default_rng(4)
+    air, moisture = lfilter([0.24], [1, -0.97], rng.normal(size=(2, len(table))))
+    dew = table.groupby("time")[T].transform("mean") - 20 + 2.5 * air + 0.5 * moisture
+    return table.assign(**{T: table[T] + 2 * air, "dew_point": dew})
+
+
+def test_the_dew_point_tells_a_far_site_s_weather_from_its_fault(cleaned):
+    table = planted(far_network(), "b", 2.5)
+    assert cleaned(table.drop(columns="dew_point"), checks=["shift"]).findings.empty
+    found = cleaned(table, checks=["shift"]).findings
+    assert found[["site", "variable"]].to_numpy().tolist() == [["b", T]]
+
+
+def test_a_faulty_dew_point_does_not_make_the_thermometer_suspect(cleaned):
+    table = far_network()
+    table.loc[table["site"].eq("b") & table["time"].between(START, END), "dew_point"] -= 8
+    found = cleaned(table, checks=["shift"]).findings
+    assert found[["site", "variable"]].to_numpy().tolist() == [["b", "dew_point"]]
+
+
+def test_the_simulated_monsoon_coast_has_no_shift():
+    assert prepare(load_config(), "chittagong_simulated").findings.empty

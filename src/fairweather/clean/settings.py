@@ -181,8 +181,8 @@ class Settings(Strict):
     """A stuck run is this many times longer than 99 in 100 of the series' runs."""
     stuck_readings: Annotated[int, Field(ge=3)]
     """No run of fewer equal readings is stuck, however long it lasts."""
-    stuck_so_far: Duration
-    """A run that the record ends in is suspect after this, if it is long for its series."""
+    stuck_so_far: dict[VariableName, Duration]
+    """For quantities that are acted on at once: how soon a run that is still going is suspect."""
     frozen: Duration
     """How long every sensor at a site must stand still for the logger to count as frozen."""
     dark: Duration

@@ -132,9 +132,10 @@ def stuck(sensors: Sensors, settings: Settings) -> Iterator[Fault]:
 def _still_going(readings: Readings, runs: Runs, settings: Settings) -> np.ndarray:
     """The positions of a rare run that ends the series, and so has yet to show how long it is."""
     time, interval, _ = readings.good()
+    least = settings.stuck_so_far.get(readings.variable.quantity or "")
     lasted = _durations(time, interval, runs.starts, runs.counts)
     last = (runs.starts + runs.counts == len(time)) & (runs.rarity >= 1 + runs.coarse)
-    return runs.positions(last & (lasted >= settings.stuck_so_far // MICROSECOND))
+    return runs.positions(last & (lasted >= (least / MICROSECOND if least else np.inf)))
 
 
 def _steady_weather(readings: Readings, runs: Runs, run: np.intp) -> bool:

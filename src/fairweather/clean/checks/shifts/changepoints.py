@@ -136,7 +136,7 @@ def _from_end(rows: np.ndarray) -> np.ndarray:
 def _to_the_day(scan: Scan, change: Change) -> Change:
     """Move each sharp end by up to a bin, to where the daily residuals fit it best."""
     days = len(scan.residual)
-    left = scan.means - change.size * scan.binned(change.profile(days))
+    left = scan.means - scan.binned(change.offsets(days))
     background = scan.slow @ (scan.precision @ left)[scan.seen]
     middles = scan.firsts[scan.seen] + (scan.width - 1) / 2
     excess = np.nan_to_num(scan.residual - np.nanmedian(scan.residual))
@@ -148,5 +148,5 @@ def _to_the_day(scan: Scan, change: Change) -> Change:
             change._replace(start=n) if end == "start" else change._replace(end=n) for n in near
         ]
         trials = [each for each in trials if each.start < each.end]
-        change = min(trials, key=lambda t: scan.weight @ (excess - t.size * t.profile(days)) ** 2)
+        change = min(trials, key=lambda t: scan.weight @ (excess - t.offsets(days)) ** 2)
     return scan.fit(change)

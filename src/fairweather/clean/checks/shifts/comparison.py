@@ -1,6 +1,6 @@
 """Which series each one is compared with, and what weather informs the comparison."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -74,8 +74,8 @@ class Sensor:
             means = np.column_stack([a.cut(*days).mean for sensor in sites for a in sensor.air])
             cycles = [each.cut(*days).cycle for each in self.air]
             inputs = [means - yearly_cycle(means, days[0]), *inputs, *cycles]
-        presumed = fault.size * fault.profile(days[1]) if fault else 0
-        own = replace(self.daily, mean=self.daily.mean - presumed)
+        presumed = fault.offsets(days[1]) if fault else 0
+        own = self.daily.less(presumed)
         residual = unexplained(own, [each.daily for each in witnesses], inputs) + presumed
         if np.count_nonzero(~np.isnan(residual)) < FEWEST_DAYS:
             return None

@@ -54,6 +54,10 @@ class Daily:
         level = self.mean.clip(min=0) + added
         return replace(self, mean=np.log(level), cycle=self.cycle / level[:, None]), added
 
+    def less(self, offsets: np.ndarray | float) -> Self:
+        """The series with an offset taken from each day."""
+        return replace(self, mean=self.mean - offsets)
+
     def cut(self, first: int, days: int) -> Self:
         """The same series over other days."""
         day = np.arange(days) + first - self.first

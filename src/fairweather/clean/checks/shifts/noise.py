@@ -51,6 +51,10 @@ class Change(NamedTuple):
         ramp = np.minimum((day - self.start + 0.5) / (self.end - self.start), 1)
         return within * (1.0 if self.shape == "shift" else ramp)
 
+    def offsets(self, days: int) -> np.ndarray:
+        """What it adds to each day."""
+        return self.size * self.profile(days)
+
 
 @dataclass
 class Scan:
@@ -75,10 +79,13 @@ class Scan:
         self.means = self.binned(np.where(known, residual - np.nanmedian(residual), 0))
 
         # Each covariance is a function of the lag between two bins, scaled for each of them.
-        bins, lags, within = np.flatnonzero(self.seen), self.firsts, np.arange(self.width)
+        bins, lags, within = (
+            np.flatnonzero(self.seen),
+            self.firsts,
+            np.arange(1 - self.width, self.width),
+        )
         lag, variance = np.abs(bins[:, None] - bins), variance[self.firsts[self.seen]]
-        apart = np.abs(lags[:, None, None] + within[:, None] - within)
-        weather = (persistence**apart).sum(axis=(1, 2)) / self.width
+        weather = persistence ** np.abs(lags[:, None] + within) @ (1 - np.abs(within) / self.width)
         wander = INSTRUMENTS * np.minimum(variance, (STEADY * self.least) ** 2)
         wander = np.sqrt(wander + ODD_SEASON * variance)
         cycle = np.cos(2 * np.pi * np.outer(lags, [1, 2, 3]) / 365.25) @ np.square(HARMONICS)

@@ -6,7 +6,6 @@ not blamed on those that it misleads.
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -19,8 +18,10 @@ from fairweather.clean.checks.shifts.comparison import Sensor, comparable
 from fairweather.clean.checks.shifts.noise import Change, Scan
 from fairweather.clean.settings import Settings
 from fairweather.resample import DAY, MICROSECOND
+from fairweather.settings import YEAR
 
-#: A longer record is searched in equal parts of at most this many days.
+#: A longer record is searched whole for faults of over a year, and then in equal parts of at most
+#: this many days.
 LONGEST = 1500
 #: The most faults that are sought in one part of one series.
 MOST_FAULTS = 6
@@ -37,24 +38,33 @@ def shifts(network: list[Sensors], settings: Settings) -> Iterator[Fault]:
     for group in comparable(network, settings, origin):
         first = min(each.whole.first for each in group)
         days = max(each.whole.first + len(each.whole.mean) for each in group) - first
-        for part in np.array_split(np.arange(days) + first, -(-days // LONGEST)):
-            for each in group:
-                each.daily = each.whole.cut(part[0], len(part))
-            for each in group:
-                each.choose_witnesses()
-            for found in _search([each for each in group if each.witnesses], settings):
+        parts = np.array_split(np.arange(days) + first, -(-days // LONGEST))
+        if len(parts) > 1:
+            for sensor, change, doubtful in _search(group, first, days, settings):
+                if change.shape == "held" or change.end - change.start > YEAR.days:
+                    yield from _faults(sensor, change, doubtful)
+                    sensor.whole = sensor.whole.cut(first, days).less(change.offsets(days))
+        for part in parts:
+            for found in _search(group, part[0], len(part), settings):
                 yield from _faults(*found)
 
 
 CHECKS["shift"] = Check(shifts, "reads high or low against other sensors for days on end")
 
 
-def _search(group: list[Sensor], settings: Settings) -> Iterator[tuple[Sensor, Change, bool]]:
-    """Each fault, strongest first, and whether it may as well be another sensor's."""
+def _search(
+    group: list[Sensor], first: int, days: int, settings: Settings
+) -> Iterator[tuple[Sensor, Change, bool]]:
+    """Each fault in some days, strongest first, and whether it may as well be another sensor's."""
+    for each in group:
+        each.daily = each.whole.cut(first, days)
+    for each in group:
+        each.choose_witnesses()
+    group = [each for each in group if each.witnesses]
     scans: dict[Sensor, Scan | None] = {}
     untouched: dict[Sensor, Scan | None] = {}
     changes: dict[Sensor, Change] = {}
-    reported = {each: np.zeros(len(each.daily.mean), dtype=bool) for each in group}
+    reported = {each: np.zeros(days, dtype=bool) for each in group}
     taken: Counter[Sensor] = Counter()
     stale = group
     for _ in range(MOST_FAULTS * len(group)):
@@ -71,7 +81,7 @@ def _search(group: list[Sensor], settings: Settings) -> Iterator[tuple[Sensor, C
         stale = [sensor]
         sensor, change, rival = blame(sensor, changes[sensor], scans)
         change = _take_out(sensor, change)
-        profile = change.profile(len(sensor.daily.mean))
+        profile = change.profile(days)
         # What is left of a fault that was taken out already is no new one.
         new = reported[sensor][profile > 0].mean() < 0.5
         # Nor is one that appeared only when a witness was corrected, perhaps wrongly.
@@ -119,8 +129,7 @@ def _take_out(sensor: Sensor, change: Change) -> Change:
     """Correct the daily means. A fault biases the regression, so its size is then fitted again."""
     if change.large and (scan := sensor.scan(fault=change)):
         change = change._replace(size=scan.fit(change).size)
-    mean = sensor.daily.mean
-    sensor.daily = replace(sensor.daily, mean=mean - change.size * change.profile(len(mean)))
+    sensor.daily = sensor.daily.less(change.offsets(len(sensor.daily.mean)))
     return change
 
 
