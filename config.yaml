@@ -323,6 +323,7 @@ fill:
   margin: 0.01 # of the squared error, which a method must save to rank above a simpler one
   coverage: 0.9
   jobs: null # by the clean record's sites and length, up to 16
+  max_memory: 16 # GB, for one job
   seed: 0
 
 # Night cloud classes from a sky sensor, and the filling of its outages; see docs/clouds.md.

@@ -14,6 +14,7 @@ from benchmarks.records import example, print_table
 from fairweather.analyses.fill.cuts import rounds_of_cuts
 from fairweather.analyses.fill.model.features import Priors
 from fairweather.analyses.fill.model.methods import Methods
+from fairweather.analyses.fill.model.station import Station
 from fairweather.config import defaults
 from fairweather.record import Record
 
@@ -41,7 +42,7 @@ def ablate(name: str, record: Record) -> pd.Series:
         observed = np.isfinite(record.series(site, variable))
         gaps = next(rounds_of_cuts(observed, lengths, lengths[:0], 1, 0.3, rng))
         for part, changes in WITHOUT.items():
-            methods = Methods(record, site, variable, settings)
+            methods = Methods(Station(record, site, settings), variable)
             methods.model = replace(methods.model, **changes)
             table = methods.estimates(gaps)
             estimate = table.get("neighbours", table["own_record"]).fillna(table["own_record"])

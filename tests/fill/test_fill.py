@@ -7,6 +7,7 @@ import pytest
 from fairweather.analyses.fill.apply import apply, fill
 from fairweather.analyses.fill.model.inputs import from_neighbours
 from fairweather.analyses.fill.model.methods import Methods
+from fairweather.analyses.fill.model.station import Station
 from fairweather.analyses.fill.trials import estimate_gaps
 from fairweather.config import defaults
 from fairweather.errors import UserError
@@ -66,7 +67,7 @@ def test_the_hidden_values_of_a_cut_gap_do_not_move_its_fill(network):
     changed = record.table.copy()
     changed.loc[200:247, T] = np.random.default_rng(0).normal(40, 10, 48)
     estimates = [
-        Methods(each, "site0", T, SETTINGS).estimates(np.array([[200, 248]]))
+        Methods(Station(each, "site0", SETTINGS), T).estimates(np.array([[200, 248]]))
         for each in (record, replace(record, table=changed))
     ]
     assert estimates[0]["neighbours"].notna().all()
@@ -79,7 +80,7 @@ def test_a_dead_loggers_other_sensors_do_not_reach_the_neighbours_method(network
     changed = table.copy()
     changed.loc[200:247, "dew_point"] -= 10
     estimates = [
-        Methods(make_record(each, step="1h"), "site0", T, SETTINGS).estimates(
+        Methods(Station(make_record(each, step="1h"), "site0", SETTINGS), T).estimates(
             np.array([[200, 248]])
         )["neighbours"]
         for each in (table, changed)
@@ -105,7 +106,7 @@ def test_values_that_a_test_hid_are_put_back_for_the_real_gaps(network, blank):
     changed.loc[300:379, T] += 5
     fills = []
     for each in record, replace(record, table=changed):
-        methods = Methods(each, "site0", T, SETTINGS)
+        methods = Methods(Station(each, "site0", SETTINGS), T)
         methods.model = replace(methods.model, kriging=False, prewhitening=0)
         fills.append([methods.estimates(np.array(g))["neighbours"] for g in (cut, gap)])
     assert fills[0][0].equals(fills[1][0])
@@ -114,16 +115,38 @@ def test_values_that_a_test_hid_are_put_back_for_the_real_gaps(network, blank):
 
 def test_no_round_of_tests_learns_from_what_it_hides(network):
     record, first, second = network(days=20), np.array([[100, 148]]), np.array([[300, 348]])
-    used = Methods(record, "site0", T, SETTINGS)
+    used = Methods(Station(record, "site0", SETTINGS), T)
     used.estimates(first)
-    fresh = Methods(record, "site0", T, SETTINGS).estimates(second)
+    fresh = Methods(Station(record, "site0", SETTINGS), T).estimates(second)
     pd.testing.assert_frame_equal(used.estimates(second), fresh, check_exact=True)
+
+
+def test_a_variables_estimates_do_not_depend_on_those_filled_before(network, make_record):
+    table, rng = network(days=10).table, np.random.default_rng(0)
+    ranges = {"dew_point": 5, "wind_speed": 9, "wind_direction": 360}
+    table = table.assign(**{n: rng.uniform(0, most, len(table)) for n, most in ranges.items()})
+    record, gap = make_record(table, step="1h"), np.array([[100, 124]])
+    shared = Station(record, "site0", SETTINGS)
+    for name in T, *ranges:
+        alone = Methods(Station(record, "site0", SETTINGS), name).estimates(gap)
+        pd.testing.assert_frame_equal(Methods(shared, name).estimates(gap), alone, check_exact=True)
+
+
+def test_a_large_network_scores_only_some_of_its_test_gaps_but_those_whole(network, monkeypatch):
+    record = network(sites=4, days=40)
+    every = estimate_gaps(record, QUICK).trials.groupby("gap").size()
+    monkeypatch.setattr("fairweather.analyses.fill.trials.MOST_SCORED", every.sum() / 2)
+    some = estimate_gaps(record, QUICK).trials.groupby("gap").size()
+    assert len(some) == pytest.approx(len(every) / 2, rel=0.3)
+    assert some.equals(every[some.index])
 
 
 def test_the_seed_is_the_users(network):
     record, gap = network(days=20), np.array([[200, 248]])
     first, again, other = (
-        Methods(record, "site0", T, defaults("fill", seed=seed)).estimates(gap)["neighbours"]
+        Methods(Station(record, "site0", defaults("fill", seed=seed)), T).estimates(gap)[
+            "neighbours"
+        ]
         for seed in (1, 1, 2)
     )
     assert first.equals(again)

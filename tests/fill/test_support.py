@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from fairweather import defaults, fill
 from fairweather.analyses.fill.model import cycles
 from fairweather.analyses.fill.model.methods import Methods
+from fairweather.analyses.fill.model.station import Station
 from fairweather.modelling.scores import coverage, rmse
 from fairweather.record.align import bridge
 
@@ -117,8 +118,8 @@ def test_a_suspected_spell_teaches_nothing_and_is_kept(network, blank, kind):
 
 def test_a_long_records_design_in_pieces_is_the_whole_one(network, monkeypatch):
     record, gap = network(sites=2, days=200), np.array([[200, 248]])
-    whole = Methods(record, "site0", T, QUICK).estimates(gap)
+    whole = Methods(Station(record, "site0", QUICK), T).estimates(gap)
     monkeypatch.setattr(cycles, "HELD_ROWS", 4799)  # one row short, so the normals hardly change
     pd.testing.assert_frame_equal(
-        Methods(record, "site0", T, QUICK).estimates(gap), whole, rtol=0.01
+        Methods(Station(record, "site0", QUICK), T).estimates(gap), whole, rtol=0.01
     )

@@ -11,6 +11,8 @@ Method = Literal["interpolation", "calendar_day", "physics", "own_record", "neig
 METHODS: tuple[Method, ...] = get_args(Method)
 #: The methods that read nothing but the series itself.
 BLIND = ("interpolation", "calendar_day", "own_record")
+#: The most series of other variables that are read from one site.
+OTHER_SERIES = 10
 
 #: What `fairweather add` proposes to fill, of the variables that a file has.
 _USUAL = (
@@ -68,6 +70,8 @@ class Settings(Strict):
     """The share of true values that the intervals should hold."""
     jobs: int | None = Field(ge=1, le=64)
     """How many jobs share the work; null sets it by the clean record's sites and length."""
+    max_memory: float = Field(gt=0)
+    """The gigabytes that one job may need. A record that would take more is refused."""
     seed: Seed
     """Places the test gaps, and draws the random features."""
 

@@ -41,8 +41,9 @@ class Support:
             times.day_of_year.to_numpy(np.int16) - 1 + (~times.is_leap_year & (self.month > 1))
         )
         self.over_a_year = times[-1] - times[0] >= 365 * DAY
-        readings = record.table.iloc[record.rows[site]][list(record.variables)].notna()
-        self.last_reading = np.flatnonzero(readings.any(axis=1)).max(initial=-1)
+        rows = record.table.iloc[record.rows[site]]
+        readings = np.any([rows[name].notna() for name in record.variables], axis=0)
+        self.last_reading = np.flatnonzero(readings).max(initial=-1)
 
     def beyond(self, observed: np.ndarray) -> np.ndarray:
         """A code of `Beyond` for each step."""

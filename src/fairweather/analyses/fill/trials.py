@@ -9,6 +9,7 @@ import pandas as pd
 
 from fairweather.analyses.fill import cuts, support
 from fairweather.analyses.fill.limits import intermittent
+from fairweather.analyses.fill.memory import refuse_vast_fill
 from fairweather.analyses.fill.settings import METHODS, Settings
 from fairweather.errors import UserError
 from fairweather.record import Record
@@ -21,6 +22,8 @@ log = logging.getLogger(__name__)
 
 #: The most steps of one test gap that are scored.
 SCORED_STEPS = 48
+#: About the most steps that are scored for one variable. A large network keeps some of its gaps.
+MOST_SCORED = 300_000
 #: Test gaps up to this long are cut whether or not the record has such gaps.
 ALWAYS_TESTED = 7 * DAY
 
@@ -46,6 +49,7 @@ def estimate_gaps(record: Record, settings: Settings, part: int = 0, parts: int 
     """Estimates for one of `parts` equal shares of the sites and variables."""
     # Imported here, so that the jobs which apply and plot are spared scipy.
     from fairweather.analyses.fill.model.methods import Methods
+    from fairweather.analyses.fill.model.station import Station
 
     if record.step is None:
         raise UserError(
@@ -68,16 +72,23 @@ def estimate_gaps(record: Record, settings: Settings, part: int = 0, parts: int 
         longest = max((cuts.lengths_of(gaps).max(initial=1) for gaps in real.values()), default=1)
         enough = max(longest / settings.reach, cuts.nearest_length(np.array(longest), tested))
         needed = tested[: tested.searchsorted(enough) + 1]
-        work += [(s, name, real[s], needed, -(-settings.rounds // len(real))) for s in real]
+        work += [(site, name, gaps, needed, len(real)) for site, gaps in real.items()]
 
-    candidates, trials = [], []
-    for number, (site, name, gaps, needed, rounds) in list(enumerate(work))[part::parts]:
-        progress = f"{name} at {site} ({number + 1} of {len(work)})"
-        methods = Methods(trusted, site, name, settings, record, often_zero[name])
+    estimated = sum(cuts.lengths_of(gaps).sum() for _, _, gaps, *_ in work)
+    refuse_vast_fill(record, settings, list(often_zero), estimated)
+
+    work.sort(key=lambda series: record.rows[series[0]].start)  # a site's variables share work
+    share = work[len(work) * part // parts : len(work) * (part + 1) // parts]
+    candidates, trials, station = [], [], None
+    for number, (site, name, gaps, needed, sites) in enumerate(share, 1):
+        progress = f"{name} at {site} ({number} of {len(share)})"
+        if station is None or station.site != site:
+            station = Station(trusted, site, settings, record)
+        methods = Methods(station, name, often_zero[name])
         first = record.rows[site].start
         # Seeded by name, so that the result does not depend on how the work is shared.
         rng = np.random.default_rng([settings.seed, zlib.crc32(f"{site} {name}".encode())])
-        known = np.isfinite(methods.values)
+        known, rounds = np.isfinite(methods.values), -(-settings.rounds // sites)
         rounds_of_cuts = cuts.rounds_of_cuts(known, usual, needed, rounds, settings.hidden, rng)
         for turn, hidden in enumerate(rounds_of_cuts):
             log.info("%s: test gaps, round %d", progress, turn + 1)
@@ -87,6 +98,8 @@ def estimate_gaps(record: Record, settings: Settings, part: int = 0, parts: int 
             table["gap"] = turn * len(record.table) + start
             table["observed"] = methods.values[table["step"]]
             scored = rng.random(len(table)) * table["length"] < SCORED_STEPS
+            if (kept := MOST_SCORED / (sites * rounds * scored.sum())) < 1:
+                scored &= (rng.random(len(hidden)) < kept).repeat(cuts.lengths_of(hidden))
             trials.append(table[scored & table["observed"].notna()])
         log.info("%s: real gaps", progress)
         # The suspected error at each edge of each gap: NaN at a good reading.
@@ -96,7 +109,7 @@ def estimate_gaps(record: Record, settings: Settings, part: int = 0, parts: int 
         if (~within).any():
             candidates.append(_real(methods, gaps[~within], sides[~within]))
         if within.any():  # with no good reading near, the edges are the corrected ones
-            inner = Methods(corrected, site, name, settings, often_zero=often_zero[name])
+            inner = Methods(Station(corrected, site, settings), name, often_zero[name])
             candidates.append(_real(inner, gaps[within], sides[within]))
     return Estimates(
         _gather(candidates, edges=int), _gather(trials, gap=int, start=int, observed=float)

@@ -6,8 +6,9 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from fairweather.analyses.fill.model.cycles import Cycles, Design
-from fairweather.analyses.fill.model.inputs import Input
+from fairweather.analyses.fill.model.inputs import Input, channels
 from fairweather.analyses.fill.model.panel import Panel, standardise
+from fairweather.analyses.fill.model.station import Station
 from fairweather.modelling.features import RandomReLU, lag, trailing_mean
 
 
@@ -35,22 +36,21 @@ class Features:
     """
 
     def __init__(
-        self, cycles: Cycles, inputs: list[Input], priors: Priors, n_components: int, seed: int
+        self, station: Station, inputs: list[Input], priors: Priors, n_components: int
     ) -> None:
+        self.cycles = cycles = station.cycles
         size, daily = cycles.terms.size, cycles.day == 1
-        self.cycles = cycles
         self.panel: Panel | None = None
         linear = weather = np.empty((size, 0), np.float32)
         if inputs:
-            groups: dict[tuple[str, bool], list[int]] = {}
-            for index, each in enumerate(inputs):
-                groups.setdefault((each.channel, each.own), []).append(index)
-            # Centred, so that single precision is enough for a pressure.
-            values = np.column_stack([np.float32(i.values - np.nanmean(i.values)) for i in inputs])
-            self.panel = Panel(values, list(groups.values()), cycles)
+            nearest = [each.name for each in inputs if each.alike]
+            inputs = sorted(inputs, key=lambda each: each.name)  # as for the site's other variables
+            alike = [[each.name for each in inputs].index(name) for name in nearest]
+            self.panel = station.panel(inputs)
             linear = _leads_and_lags(self.panel, inputs, cycles, priors)
-            weather = _weather(self.panel, inputs, list(groups.values()), cycles)
-        units = RandomReLU(n_components if inputs else 0, random_state=seed).fit(weather)
+            weather = _weather(self.panel, inputs, alike, cycles)
+        units = RandomReLU(n_components if inputs else 0, random_state=station.settings.seed)
+        units.fit(weather)
 
         def for_mean(rows: np.ndarray) -> np.ndarray:
             terms = priors.cycles * cycles.terms.at(rows)
@@ -88,23 +88,22 @@ def _leads_and_lags(
     return np.hstack(columns)
 
 
-def _weather(
-    panel: Panel, inputs: list[Input], groups: list[list[int]], cycles: Cycles
-) -> np.ndarray:
+def _weather(panel: Panel, inputs: list[Input], alike: list[int], cycles: Cycles) -> np.ndarray:
     """A few numbers for the state of the weather, on which the relations between sites depend.
 
     The hour, the season and the wind's direction weigh most, and the neighbours' contrasts least.
+    `alike` has the positions of the very variable that is filled, the nearest first.
     """
-    hour, alike = cycles.hour, [each.alike for each in inputs]
+    hour = cycles.hour
     columns = [1.4 * cycles.phase(np.arange(len(panel.levels)))]
-    for group in groups:
+    for group in channels(inputs):
         mean = panel.levels[:, group].mean(axis=1, keepdims=True)
         if cycles.day > 1 and not inputs[group[0]].own:
             mean = uniform_filter1d(mean, 3 * hour, axis=0)
         columns.append(standardise(mean) * (1.7 if inputs[group[0]].direction else 1))
-    if any(alike):
+    if alike:
         mean = panel.levels[:, alike].mean(axis=1, keepdims=True)
         changes = lag(mean, -hour) - lag(mean, hour), mean - trailing_mean(mean, 6 * hour)
         columns.append(standardise(panel.anomalies[:, alike].mean(axis=1, keepdims=True)))
-        columns.append(standardise(np.hstack([panel.levels[:, alike][:, :5] - mean, *changes])) / 2)
+        columns.append(standardise(np.hstack([panel.levels[:, alike[:5]] - mean, *changes])) / 2)
     return np.hstack(columns).clip(-4, 4)

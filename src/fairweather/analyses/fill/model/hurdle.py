@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 from fairweather.analyses.fill.cuts import lengths_of, steps_of
 from fairweather.analyses.fill.model.cycles import Cycles, thin
-from fairweather.analyses.fill.model.inputs import Input
+from fairweather.analyses.fill.model.inputs import Input, channels
 from fairweather.modelling.features import lag, last_observed
 
 #: A gauge sees this site's weather if their daily anomalies of root rain correlate so well.
@@ -90,11 +90,10 @@ def gauge_features(
         spans = (2 * hours * cycles.hour + 1 for hours in (1, 3, 12))
         columns += [np.sqrt(uniform_filter1d(mean, span).clip(0)) for span in spans]
         columns += [np.where(np.isnan(one), mean, one) for one in each.T[:SINGLE_GAUGES]]
-    channels: dict[tuple[str, bool], list[np.ndarray]] = {}
-    for other in (other for other in inputs if not other.alike):
-        standard = (other.values - np.nanmean(other.values)) / (np.nanstd(other.values) + 1e-9)
-        channels.setdefault((other.channel, other.own), []).append(standard.astype(np.float32))
-    for members in channels.values():
+    others = [each for each in inputs if not each.alike]
+    for group in channels(others):
+        values = [others[index].values for index in group]
+        members = [np.float32((v - np.nanmean(v)) / (np.nanstd(v) + 1e-9)) for v in values]
         level = np.nansum(members, axis=0) / np.isfinite(members).sum(axis=0).clip(1)
         columns += [level, level - uniform_filter1d(level, 2 * cycles.day + 1)]
         columns.append(lag(level, -cycles.hour) - lag(level, cycles.hour))

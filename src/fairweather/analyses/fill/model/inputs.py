@@ -7,19 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from fairweather.analyses.fill.model.cycles import HELD_ROWS, Cycles, thin
-from fairweather.analyses.fill.settings import Settings
+from fairweather.analyses.fill.settings import OTHER_SERIES, Settings
 from fairweather.modelling.features import components
 from fairweather.record import Record
 from fairweather.record.align import bridge
-
-#: The most series of other variables that are read from one site.
-OTHER_SERIES = 10
 
 
 class Input(NamedTuple):
     """One series that a model reads, on the steps of the site that it fills."""
 
     values: np.ndarray
+    name: str
+    """It differs between any two series that differ."""
     channel: str
     """The variable, or the component of one."""
     alike: bool = False
@@ -27,6 +26,14 @@ class Input(NamedTuple):
     own: bool = False
     """Whether it is another sensor of the site itself."""
     direction: bool = False
+
+
+def channels(inputs: list[Input]) -> list[list[int]]:
+    """The positions of the inputs of each channel. The site's own sensors are apart."""
+    groups: dict[tuple[str, bool], list[int]] = {}
+    for index, each in enumerate(inputs):
+        groups.setdefault((each.channel, each.own), []).append(index)
+    return list(groups.values())
 
 
 def from_neighbours(record: Record, site: str, variable: str, settings: Settings) -> list[Input]:
@@ -97,7 +104,10 @@ def _series(
     values, variable = record.series(site, name, on), record.variables[name]
     for number, part in enumerate(components(values, speed) if variable.circular else [values]):
         whole = part if variable.average == "sum" else bridge(part)
-        yield Input(whole, f"{name} {number}", alike, site == on, variable.circular)
+        channel, kind = f"{name} {number}", "weighted" if np.ndim(speed) else "plain"
+        yield Input(
+            whole, f"{channel} {kind} {site}", channel, alike, site == on, variable.circular
+        )
 
 
 def _informative(values: np.ndarray, observed: np.ndarray) -> bool:

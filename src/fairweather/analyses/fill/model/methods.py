@@ -7,14 +7,13 @@ import pandas as pd
 
 from fairweather.analyses.fill.cuts import lengths_of, steps_of
 from fairweather.analyses.fill.limits import RELATIONS, night_readings
-from fairweather.analyses.fill.model.cycles import Cycles
 from fairweather.analyses.fill.model.features import Features
 from fairweather.analyses.fill.model.inputs import Input, from_neighbours, from_own_sensors, gain
 from fairweather.analyses.fill.model.regression import Estimate, Fit, RegressionKriging
-from fairweather.analyses.fill.settings import BLIND, Settings
-from fairweather.analyses.fill.support import Beyond, Support
+from fairweather.analyses.fill.model.station import Station
+from fairweather.analyses.fill.settings import BLIND
+from fairweather.analyses.fill.support import Beyond
 from fairweather.modelling.features import components
-from fairweather.record import Record
 
 #: Errors in a season or an hour that the site never observed are taken as this many times those
 #: of the test gaps. `benchmarks/fill_kinds.py` measures the coverage that results.
@@ -40,27 +39,15 @@ def _by_gap(reduce: np.ufunc, values: np.ndarray, gaps: np.ndarray) -> np.ndarra
 class Methods:
     """One site and variable, with the inputs that the learned methods read."""
 
-    def __init__(
-        self,
-        record: Record,
-        site: str,
-        name: str,
-        settings: Settings,
-        whole: Record | None = None,
-        often_zero: bool = False,
-    ) -> None:
-        """`whole` is the record with its suspected spells, if `record` lacks them.
-
-        A variable is `often_zero` if `limits.intermittent` says so.
-        """
+    def __init__(self, station: Station, name: str, often_zero: bool = False) -> None:
+        """A variable is `often_zero` if `limits.intermittent` says so."""
+        record, site, settings = station.record, station.site, station.settings
         assert record.step
         self.record, self.site, self.name, self.settings = record, site, name, settings
+        self.station, self.cycles, self.support = station, station.cycles, station.support
         self.variable, self.values = record.variables[name], record.series(site, name)
-        self.cycles = Cycles(record.times(site), record.step)
-        self.support = Support(whole or record, site, settings)
-        self.observed = np.isfinite((whole or record).series(site, name))
-        self.short = settings.short_gap / record.step
-        self.intermittent = often_zero
+        self.observed = np.isfinite(station.whole.series(site, name))
+        self.short, self.intermittent = settings.short_gap / record.step, often_zero
         self.model = RegressionKriging(settings.random_features, settings.training_rows)
         self._fits: dict[tuple[str, str], Fit] = {}
 
@@ -212,7 +199,7 @@ class Methods:
 
     @cached_property
     def _features(self) -> dict[str, Features]:
-        shape = self.model.priors, self.model.n_components, self.settings.seed
+        shape = self.model.priors, self.model.n_components
         inputs = {name: each for name, (each, _) in self._inputs.items()}
         inputs["own_record"] = []
-        return {name: Features(self.cycles, each, *shape) for name, each in inputs.items()}
+        return {name: Features(self.station, each, *shape) for name, each in inputs.items()}
