@@ -110,6 +110,8 @@ FILES = {
     "envcanada saved again": ("Date/Time (LST),Year,Month,Day,Time (LST),Temp (°C),Temp Flag\n1/7/2021 9:00,2021,7,1,9:00,9,\n", T, "07-01 08:00", 9),
     "bom's half hours": ("hm,Station Number," + "".join(f"Year Month Day Hour Minutes in YYYY,MM,DD,HH24,MI format in Local {c}," for c in ("time", "standard time")) + "Air Temperature in degrees C\nhm,1,2021,07,14,13,30,2021,07,14,12,30,9\n", T, "07-14 11:30", 9),
     "older inmet": ("Estacao;Data;Hora;Precipitacao;TempMaxima;\n1;01/07/2021;0000;;30;\n1;01/07/2021;1200;2;;\n", RAIN, "06-30 22:00", 2),
+    "era5 as text": ("valid_time,t2m,latitude,longitude\n2021-07-14 12:00:00,282.15,50,8\n", T, "07-14 12:00", 9),
+    "uscrn minutes": ("".join(f"12345 20210714 12{m} 20210714 07{m} 3 -80.1 35.2 9.0" + " 0" * 14 + "\n" for m in (10, 15)), T, "07-14 12:05", 9),
     "older nasa": (POWER.format("PRECTOT MERRA2 1/2x1/2 Precipitation (mm day-1)") + "LAT,LON,YEAR,MO,DY,PRECTOT\n40,-74,2021,07,14,2\n", RAIN, "07-13 22:00", 2),
     "ukair without its notes": ("Date,Time,Ozone,Status,PM2.5 (Hourly measured),Status\n01/07/2021,01:00:00,5,P ugm-3,9,P ugm-3\n01/07/2021,02:00:00,5,P ugm-3,8,P ugm-3\n", "pm25_reference", "07-01 00:00", 9),
     "midas without its notes": ("ob_time,id,version_num,src_id,wind_speed\n2021-07-14 09:00:00,1,1,8,10\n", "wind_speed", "07-14 09:00", 5.1444),

@@ -29,7 +29,8 @@ class Layout(Source):
     """The format does not fix its columns' units, so the config must."""
     signature: Pattern | None = None
     """A regular expression that the start of such a file matches, in any letter case. Quotes are
-    taken out of it, and semicolons, tabs and bars are commas. `_` finds a space too."""
+    taken out of it, and semicolons, tabs and bars are commas. `_` finds a space too.
+    After them stand the cells of the first two lines, paired as `name=cell`."""
     when: Pattern | None = None
     """Likewise, for one of a format's `variants`. Of these, the first that fits a file is used."""
     refuse: str | None = None
@@ -46,8 +47,6 @@ class Layout(Source):
     """The function in quirks.py that mends the table before it is read."""
     names: list[str] | None = None
     """The names by which the header is found, where a quirk makes the columns that are read."""
-    parameter: dict[Literal["name", "value", "unit"], str] = pydantic.Field(default_factory=dict)
-    """The columns of a file that has a row a parameter."""
     fields: tuple[Field, ...] = ()
     """The format's columns."""
     every_field: dict[str, Any] = pydantic.Field(default_factory=dict)

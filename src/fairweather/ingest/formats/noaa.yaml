@@ -178,7 +178,7 @@ lcd:
         - {from: "DailyPrecip*", variable: precipitation}
 
 ndbc:
-  signature: '^#?YY(YY)?\W+MM\W+DD\W+hh\b'
+  signature: '^#?YY(YY)?[ ,]+MM[ ,]+DD[ ,]+hh\b.*\b(WSPD|SPD|ATMP|SRAD1)\b'
   timezone: UTC
   site_pattern: '^(\w{5})(?:h\d{4}|\.txt)'
   missing: [MM]
@@ -209,7 +209,7 @@ uscrn:
   site_column: "#1"
   missing: [-9999, -99, -99999]
   variants:
-    - when: '^\d+[ ,]+\d{8}[ ,]+\d+[ ,]+\d{8}([ ,]+[^ ,\n]+){30}'
+    - when: '^\d+[ ,]+\d{8}[ ,]+\d+[ ,]+\d{8}([ ,]+[^ ,=\n]+){30}'
       <<: &by_the_clock
         time: ["#2", "#3"]
         timezone: UTC

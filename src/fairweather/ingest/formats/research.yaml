@@ -30,6 +30,19 @@ netcdf:
     - {from: down_long_hemisp, variable: longwave_down}
     - {from: down_long_hemisp_shaded, variable: longwave_down}
 
+era5_csv:
+  signature: '^(?=.*\b(valid_)?time\b)(?=.*\blatitude\b).*\b(t2m|d2m)\b.*\n.*,[23]\d\d\.\d'
+  timezone: UTC
+  variants:
+    - {time: [valid_time]}
+    - {time: [time]}
+  fields: # not the accumulations, which may be of an hour or of the day so far
+    - {from: t2m, variable: air_temperature, unit: K}
+    - {from: d2m, variable: dew_point, unit: K}
+    - {from: sp, variable: air_pressure, unit: Pa}
+    - {from: msl, variable: sea_level_pressure, unit: Pa}
+    - {from: tcc, variable: cloud_cover, unit: fraction}
+
 openmeteo:
   needs_columns: true
   signature: '\blatitude,longitude,elevation,utc_offset_seconds\b'
