@@ -9,7 +9,7 @@ from fairweather.clean.readings import Station
 from fairweather.clean.settings import Alarms
 from fairweather.clean.status import OpenFinding, SiteStatus, Status
 from fairweather.record import Record
-from fairweather.resample import instants
+from fairweather.resample import instants, stretches
 from fairweather.settings import DAY
 
 #: Volts. A lead-acid battery of 12 V is flat at the first. Others go by their usual voltage.
@@ -22,13 +22,13 @@ def measure(
     """The status of each station. Its last days end with its last reading, however old that is."""
     sites = {}
     by_site = defaultdict(lambda: findings[:0], list(findings.groupby("site")))
-    for station in stations:
+    for station, start, count in zip(stations, *stretches(record.table["site"].array), strict=True):
         assert record.step
         series = [(name, each) for layer in station.layers for name, each in layer.items()]
         ends = [s.time[-1] + s.interval[-1] for _, s in series]
         last = instants(np.array([max(ends, default=station.last)]))
         end = record.local(last)[0] if record.daily else last[0]
-        rows = record.table.iloc[record.rows[station.site]]
+        rows = record.table.iloc[start : start + count]
         whole = rows[: max(rows["time"].searchsorted(end - record.step, "right"), 1)]
         recent = whole.tail(max(alarms.recent // record.step, 1))
         # A variable that is read less often than the step has no value in most steps by design.

@@ -42,7 +42,8 @@ def intervals(
             rows = in_source[in_file]
             if stated[rows[0]]:
                 continue
-            median, steady = _usual_gap(time[rows])
+            if len(rows) < len(in_source):
+                median, steady = _usual_gap(time[rows])
             usual[rows] = median if steady else fallback
             starts, counts = stretches(time[rows])
             local[rows] = np.repeat(cadence(time[rows[starts]], usual[rows[starts]]), counts)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from fairweather.clean.checks.registry import Fault, Sensors, check
-from fairweather.clean.checks.repeats import long_runs
+from fairweather.clean.checks.repeats import Runs, long_runs
 from fairweather.clean.checks.witnesses import weigh
 from fairweather.clean.readings import Readings, outside, sample
 from fairweather.clean.settings import Settings
@@ -31,19 +31,25 @@ def neighbours(sensors: Sensors, settings: Settings) -> Iterator[Fault]:
         ]
         if not (floor := thresholds.disagreement) or len(others) < 2 or len(series[0]) < 24:
             continue
+        # A fault is a long run or has a sharp edge; without either, nothing need be compared.
+        runs = long_runs(readings, settings)
+        if not ((runs.length >= 1).any() or (np.abs(np.diff(series[2])) > floor / 2).any()):
+            continue
         chosen = _likest(series, others[: 2 * settings.neighbours], floor, settings.neighbours)
         if len(chosen) >= 2:
-            estimates, fog = np.array(chosen), outside(series[2], thresholds.moving)
-            still = _stands_still(readings, estimates, MOVEMENT * floor, settings)
+            estimates = np.array([other.between(series[0]) + offset for other, offset in chosen])
+            still = _stands_still(runs, estimates, MOVEMENT * floor)
             yield Fault(readings, still, "It stood still while most neighbours moved.")
             odd, brief = _departs(series, estimates, floor, settings)
-            odd &= ~fog & ~readings.doubted()
+            odd &= ~outside(series[2], thresholds.moving) & ~readings.doubted()
             what = "Suddenly far from all its neighbours"
             yield from weigh(sensors, name, odd * np.where(brief, 2.0, 1.0), settings, what)
 
 
-def _likest(series: Series, others: list[Readings], floor: float, count: int) -> list[np.ndarray]:
-    """What the sites that follow this one closely expect of it, best first."""
+def _likest(
+    series: Series, others: list[Readings], floor: float, count: int
+) -> list[tuple[Readings, float]]:
+    """The sites that follow this one closely, best first, and its offset from each."""
     time, _, value = series
     ranked, some = [], slice(None, None, len(time) // TRIAL | 1)
     for other in others:
@@ -52,18 +58,11 @@ def _likest(series: Series, others: list[Readings], floor: float, count: int) ->
             offset = np.median(difference)
             ranked.append((np.median(np.abs(difference - offset)), offset, other))
     ranked.sort(key=lambda entry: entry[0])
-    return [
-        other.between(time) + offset
-        for spread, offset, other in ranked[:count]
-        if spread <= floor / 4
-    ]
+    return [(other, offset) for spread, offset, other in ranked[:count] if spread <= floor / 4]
 
 
-def _stands_still(
-    readings: Readings, estimates: np.ndarray, movement: float, settings: Settings
-) -> np.ndarray:
+def _stands_still(runs: Runs, estimates: np.ndarray, movement: float) -> np.ndarray:
     """Long constant runs, which a coarse sensor may have by nature, while most neighbours moved."""
-    runs = long_runs(readings, settings)
     faulty = np.zeros(estimates.shape[1], dtype=bool)
     for run in np.flatnonzero(runs.length >= 1):
         during = slice(runs.starts[run], runs.starts[run] + runs.counts[run])

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import logsumexp
 
 from fairweather.clean.checks.shifts.noise import Change, Scan
 
@@ -92,7 +91,7 @@ def _account_for_edge(
     for shape, spans in (("shift", ending), ("shift", starting), ("drift", ramps)):
         if len(among := np.flatnonzero(spans & (fits[shape].square > 0))):
             squares = fits[shape].square[among]
-            evidence = 2 * logsumexp(squares / 2, b=1 / len(among))
+            evidence = 2 * (np.logaddexp.reduce(squares / 2) - np.log(len(among)))
             accounts.append((evidence, shape, among[squares.argmax()]))
     # As elsewhere, a ramp must be clearly the better.
     best, shape, top = max(accounts, key=lambda account: account[0] - 2 * (account[1] == "drift"))
