@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from fairweather.analyses.clouds.figures import COLOURS, WORDS, class_keys, class_legend
 from fairweather.analyses.clouds.results import HELD_OUT, SHUFFLED, Results
 from fairweather.analyses.clouds.sky import CLASSES
 from fairweather.modelling.scores import by_metric
 from fairweather.report.display import Display
-from fairweather.report.kit import BLUE, GREY, band, bars, legend, panels, subplots
+from fairweather.report.kit import BLUE, GREY, PALE, band, bars, legend, panels, subplots
 from fairweather.report.section import Section
 from fairweather.report.tree import draw_importances, draw_tree
 
@@ -70,33 +70,39 @@ def _pairs(sample: pd.DataFrame, classes: pd.Series, display: Display) -> Figure
     medians, count = sample.groupby(classes).median(), len(sample.columns)
     apart = ((medians.max() - medians.min()) / sample.std()).fillna(0).idxmax()
     figure, axes = subplots(f"The classes lie furthest apart in {display.words(apart)}", height=7.4)
-    axes.remove()
-    # A fixed grid: to lay out so many panels by constraints takes longer than all the rest.
-    figure.set_layout_engine("none")
-    grid = figure.add_gridspec(count, count, left=0.12, right=0.99, bottom=0.12, top=0.93)
-    for row, column in np.argwhere(np.tri(count)).tolist():
-        x, y, axes = (
-            sample.iloc[:, column],
-            sample.iloc[:, row],
-            figure.add_subplot(grid[row, column]),
-        )
-        if row == column:
-            for each, own in x.dropna().groupby(classes):
-                axes.stairs(*np.histogram(own, 20, x.quantile([0.005, 0.995])), color=COLOURS[each])
-        else:
-            axes.scatter(x, y, 2, to_rgba_array(COLOURS)[classes], lw=0)
-        axes.grid(False)
-        axes.locator_params(nbins=2, prune="both", min_n_ticks=2)
-        axes.tick_params(labelsize=7.5)
-        for axis, own, shown in (
-            (axes.xaxis, x, row == count - 1),
-            (axes.yaxis, y, row > 0 == column),
-        ):
-            if shown:
-                axis.set_label_text(fill(display.label(own.name), 12), size=8.5)
-            else:
-                axis.set_ticks([])
-    figure.legend(handles=class_keys(), loc="upper right", bbox_to_anchor=(0.99, 0.93))
+    # Each pair has a unit square of one axes, which is far quicker to draw than an axes for each.
+    low, high = sample.quantile([0.005, 0.995]).to_numpy()
+    span = np.where(high > low, high - low, 1)
+    places = 0.05 + 0.9 * (sample.to_numpy(float) - low) / span
+    places[(places < 0.02) | (places > 0.98)] = np.nan
+    rows, columns = np.tril_indices(count, -1)
+    x, y = places[:, columns] + columns, places[:, rows] + count - 1 - rows
+    colours = to_rgba_array(COLOURS)[classes.repeat(len(rows))]
+    axes.scatter(x.ravel(), y.ravel(), 2, colours, lw=0)
+    edges, ticks = np.linspace(0.02, 0.98, 21), MaxNLocator(3, min_n_ticks=2)
+    marks = []
+    for column, own in enumerate(places.T):
+        floor = count - 1 - column
+        heights = np.array([np.histogram(own[classes == k], edges)[0] for k in range(len(CLASSES))])
+        for height, colour in zip(0.9 * heights / max(heights.max(), 1), COLOURS, strict=True):
+            axes.plot(column + edges, floor + np.r_[height, 0], color=colour, lw=1, ds="steps-post")
+        axes.plot([0, column + 1, column + 1], [floor + 1, floor + 1, 0], color=PALE, lw=0.8)
+        values = ticks.tick_values(low[column], low[column] + span[column])
+        shares = 0.05 + 0.9 * (values - low[column]) / span[column]
+        inside = (shares > 0.1) & (shares < 0.9)
+        marks += [(column, *each) for each in zip(shares[inside], values[inside], strict=True)]
+    names = [fill(display.label(name), 12) for name in sample]
+    for axis, cells in ((axes.xaxis, np.arange(count)), (axes.yaxis, np.arange(count)[::-1])):
+        # The top row holds only a histogram, so it has no scale.
+        first = int(axis is axes.yaxis)
+        shown = [(cells[n] + share, f"{value:g}") for n, share, value in marks if n >= first]
+        axis.set_ticks([at for at, _ in shown], [text for _, text in shown], size=7.5)
+        axis.set_ticks(cells[first:] + 0.5, names[first:], minor=True, size=8.5)
+        axis.set_tick_params(which="minor", length=0, pad=30 if first else 18)
+        axis.remove_overlapping_locs = False
+    axes.set(xlim=(0, count), ylim=(0, count))
+    axes.grid(False)
+    axes.legend(handles=class_keys(), loc="upper right")
     return figure
 
 
@@ -109,6 +115,8 @@ def _sweep(sweep: pd.DataFrame, counted: str) -> Figure:
         axes.plot(size, accuracy, ".-", color=colour, label=validation)
         band(axes, size, accuracy - spread, accuracy + spread, colour)
     axes.set(xscale="log", xlabel=f"Number of {counted}", ylabel="Steps classed rightly")
+    axes.set_xticks([n for n in (1, 3, 10, 30, 100, 300, 1000) if size.min() <= n <= size.max()])
+    axes.minorticks_off()
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     legend(figure)
     return figure

@@ -29,10 +29,13 @@ class Clustering(NamedTuple):
 
 
 def _gaussians(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    centred = points - (weights @ points)[:, None]
-    covariance = (centred * weights[..., None]).swapaxes(1, 2) @ centred + _THINNEST**2 * np.eye(2)
-    squared = (centred @ np.linalg.inv(covariance) * centred).sum(-1)
-    return np.exp(-squared / 2) / (2 * np.pi * np.sqrt(np.linalg.det(covariance)))[:, None]
+    time, tec = points.T[:, None] - (weights @ points).T[..., None]
+    pairs = time * time, time * tec, tec * tec
+    along, mixed, across = ((weights * each).sum(1, keepdims=True) for each in pairs)
+    along, across = along + _THINNEST**2, across + _THINNEST**2
+    determinant = along * across - mixed**2
+    squared = (across * pairs[0] - 2 * mixed * pairs[1] + along * pairs[2]) / determinant
+    return np.exp(-squared / 2) / (2 * np.pi * np.sqrt(determinant))
 
 
 def _curves(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -60,21 +63,28 @@ def cluster(points: np.ndarray, dense: np.ndarray, model: str, most: int) -> Clu
     BIC is 2 log(likelihood) - M log(N), for M parameters and N events: the higher the better.
     """
     densities, parameters = MIXTURES[model]
-    noise = np.full((1, len(points)), 1 / np.maximum(np.ptp(points, axis=0), _THINNEST).prod())
-    clusters, bic = [np.zeros(len(points), dtype=int)], [2 * np.log(noise).sum()]
-    counts = range(1, min(most, dense.sum() // parameters) + 1)
-    tree = linkage(points[dense], "ward") if counts else None
-    for count in counts:
-        start = np.zeros(len(points), dtype=int)
-        start[dense] = fcluster(tree, count, "maxclust")
-        membership = (start == np.arange(count + 1)[:, None]) + 1e-3
-        for _ in range(_ROUNDS):
-            sizes = membership.sum(1, keepdims=True) + 1e-9
-            density = np.vstack([noise, densities(points, (membership / sizes)[1:])])
-            joint = density * sizes / sizes.sum()
-            membership = joint / joint.sum(0)
-        clusters.append(membership.argmax(0))
-        bic.append(2 * np.log(joint.sum(0)).sum() - count * parameters * np.log(len(points)))
+    noise = 1 / np.maximum(np.ptp(points, axis=0), _THINNEST).prod()
+    clusters, bic = [np.zeros(len(points), dtype=int)], [2 * len(points) * np.log(noise)]
+    counts = np.arange(1, min(most, dense.sum() // parameters) + 1)
+    if not len(counts):
+        return Clustering(clusters[0], tuple(bic))
+
+    # All the fits advance together. A row is one source of one fit: its noise, or a cluster.
+    fit = np.repeat(counts - 1, counts + 1)
+    source = np.concatenate([np.arange(count + 1) for count in counts])
+    in_fit, is_cluster = np.eye(len(counts))[fit].T, source > 0
+    tree, start = linkage(points[dense], "ward"), np.zeros((len(counts), len(points)), dtype=int)
+    start[:, dense] = [fcluster(tree, count, "maxclust") for count in counts]
+    membership = (start[fit] == source[:, None]) + 1e-3
+    density = np.full(membership.shape, noise)
+    for _ in range(_ROUNDS):
+        sizes = membership.sum(1, keepdims=True) + 1e-9
+        density[is_cluster] = densities(points, (membership / sizes)[is_cluster])
+        joint = density * (sizes / (in_fit @ sizes)[fit])
+        likelihood = in_fit @ joint
+        membership = joint / likelihood[fit]
+    clusters += [membership[fit == count - 1].argmax(0) for count in counts]
+    bic += list(2 * np.log(likelihood).sum(1) - counts * parameters * np.log(len(points)))
     return Clustering(clusters[int(np.argmax(bic))], tuple(bic))
 
 
