@@ -38,6 +38,7 @@ from fairweather.modelling.splitters import cross_fit
 from fairweather.physics.sun import sun_elevation
 from fairweather.record import Record
 from fairweather.record.sites import Site
+from fairweather.settings import DAY
 
 #: Approximate positions by station number, which examples/miami.yaml has no need of.
 AIRPORTS = {
@@ -138,20 +139,29 @@ def _standard_error(held_out: pd.DataFrame) -> float:
     return float(np.sqrt(np.square(by_block).sum()) / len(right))
 
 
-def _learned(record: Record, piece: str) -> pd.DataFrame:
-    """Each night step's `signal` and class, with thresholds learned from each piece alone."""
-    settings = defaults("clouds")
-    (station,) = observe(record, settings)
-    signal, levels = station.signal[station.night].dropna(), []
-    for _, own in signal.groupby(pd.Grouper(freq=piece)):
+def _night_sky(record: Record) -> Signal:
+    (station,) = observe(record, defaults("clouds"))
+    return Signal(station.thresholds["instrument"].iloc[0], station.signal[station.night].dropna())
+
+
+def _learn(signal: Signal, piece: str) -> pd.DataFrame:
+    """Each step's `signal`, `class` and `confirmed`, by thresholds learned from each piece alone.
+
+    A step that reads too cold has the class -1.
+    """
+    settings, parts = defaults("clouds"), []
+    for _, own in signal.values.groupby(pd.Grouper(freq=piece)):
         if len(own):
-            levels.append(cloud_level(own, find_thresholds(Signal("infrared", own), settings)))
-    return pd.DataFrame({"signal": signal, "class": cloud_class(pd.concat(levels))})
+            table = find_thresholds(signal._replace(values=own), settings)
+            level = cloud_level(own, table)
+            steps = {"signal": own, "class": np.where(level.isna(), -1, cloud_class(level))}
+            parts.append(pd.DataFrame(steps).assign(confirmed=table["confirmed"].all()))
+    return pd.concat(parts)
 
 
 def against_the_airport(tucson: Record, piece: str) -> dict[str, float]:
     """The learned classes beside the airport's reported cloud, which they never saw."""
-    steps = _learned(tucson, piece).join(tucson.table.set_index("time")["cloud_cover"])
+    steps = _learn(_night_sky(tucson), piece).join(tucson.table.set_index("time")["cloud_cover"])
     clear = (steps["class"] == 0).groupby(steps["cloud_cover"]).mean()
     return {
         "The airport's clear hours are clear": clear[0],
@@ -161,7 +171,7 @@ def against_the_airport(tucson: Record, piece: str) -> dict[str, float]:
 
 def against_fixed(lyngby: Record, piece: str) -> dict[str, float]:
     """The learned classes beside those of the example's fixed thresholds, in a cloudy climate."""
-    steps = _learned(lyngby, piece)
+    steps = _learn(_night_sky(lyngby), piece)
     fixed = np.digitize(steps["signal"], [-15, -6])
     return {
         "Lyngby's classes are as by -15 and -6 K": (steps["class"] == fixed).mean(),
@@ -169,21 +179,27 @@ def against_fixed(lyngby: Record, piece: str) -> dict[str, float]:
     }
 
 
-def confirmed(records: list[Record], piece: str) -> dict[str, float]:
-    """The share of pieces that confirm a clear level: rightly, and with no clear step left in."""
-    found = []
-    for steps in (_learned(record, "3650D") for record in records):
-        kinds = {
-            "Pieces whose clear level is confirmed": steps["signal"],
-            "The same, with every clear step taken out": steps["signal"][steps["class"] > 0],
-        }
-        found += [
-            (kind, find_thresholds(Signal("infrared", own), defaults("clouds"))["confirmed"].all())
-            for kind, signal in kinds.items()
-            for _, own in signal.groupby(pd.Grouper(freq=piece))
-            if len(own)
-        ]
-    return pd.DataFrame(found).groupby(0)[1].mean().to_dict()
+def with_faults(record: Record, piece: str) -> dict[str, float]:
+    """The record as it is, with no clear step left in it, and with days that read far too cold."""
+    sky = _night_sky(record)
+    whole, sound = _learn(sky, "3650D"), _learn(sky, piece)
+    cloudy = _learn(sky._replace(values=sky.values[whole["class"] > 0]), piece)
+    found = {
+        "Confirmed": sound["confirmed"].mean(),
+        "Called too cold": (sound["class"] < 0).mean(),
+        "No clear step: confirmed": cloudy["confirmed"].mean(),
+        "No clear step: called clear": (cloudy["class"] == 0).mean(),
+    }
+    if pd.Timedelta(piece) >= 30 * DAY:
+        day = (sky.values.index - sky.values.index[0].normalize()).days % 90
+        fault = (day >= 42) & (day < 47)
+        classes = _learn(sky._replace(values=sky.values - 25 * fault), piece)["class"]
+        around = ~fault & (day >= 30) & (day < 60)
+        found["Five days 25 K too cold: set aside"] = (classes[fault] < 0).mean()
+        found["The month around them keeps its classes"] = (classes == sound["class"])[
+            around
+        ].mean()
+    return found
 
 
 def thresholds() -> None:
@@ -198,7 +214,7 @@ def thresholds() -> None:
     columns = {
         name: against_the_airport(tucson, piece)
         | against_fixed(lyngby, piece)
-        | confirmed([tucson, lyngby], piece)
+        | pd.DataFrame([with_faults(each, piece) for each in (tucson, lyngby)]).mean().to_dict()
         for name, piece in pieces.items()
     }
     print_table(pd.DataFrame(columns).reset_index(names="Learned from"))

@@ -90,9 +90,10 @@ def test_the_live_line_gives_the_newest_readings_class_age_and_status(
 def live(make_record, tmp_path):
     """The live line for hourly logs, by site. Clear was learned to end at -20 K at each."""
 
-    def line(confirmed=True, **logs):
+    def line(confirmed=True, too_cold=np.nan, **logs):
         now = pd.Timestamp("2021-03-01", tz="UTC")
         saved = {"date": now.date(), "clear_below": -20, "cloudy_from": -12, "learned": True}
+        saved |= {"too_cold": too_cold}
         saved |= {"site": list(logs), "instrument": "infrared", "confirmed": confirmed}
         write_table(pd.DataFrame(saved), tmp_path / "thresholds.csv")
         table = pd.concat(
@@ -120,6 +121,11 @@ def test_a_reading_far_colder_than_any_sky_is_not_clear(live):
         "dome: unknown, -100.0 K is too cold to be this sensor's sky",
         5,
     )
+
+
+def test_cloud_that_looks_clear_to_a_sensor_reading_too_cold_opens_no_dome(live):
+    assert live(too_cold=-42, dome=[-50.0, -50, -25])[1] == 5
+    assert live(too_cold=-42, dome=[-25.0, -25, -50])[1] == 5
 
 
 def test_an_unconfirmed_level_opens_no_dome_and_says_why(live):

@@ -83,6 +83,43 @@ def test_a_record_of_nothing_but_cloud_does_not_make_new_cloud_clear(days, seed)
     assert list(learned(tonight, saved) == 0) == [False, True]
 
 
+@pytest.mark.parametrize("days", [1, 5, 20, 90])
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_a_record_of_nothing_but_cloud_has_no_clear_step(days, seed):
+    assert 0 not in learned(drifting_cloud(days, seed))
+
+
+@pytest.mark.parametrize("step", ["1h", "3h", "24h"])
+def test_a_noisy_sensor_that_is_never_steady_still_has_its_clear_nights(step):
+    values, truth = sensor(-20, -1, (0.6, 0.1, 0.3), days=90, season=0)
+    values += np.random.default_rng(1).normal(0, 1.7, len(values))
+    kept = values.index == values.index.floor(step)
+    assert (learned(values[kept])[truth[kept] == 0] == 0).mean() > 0.95
+
+
+@pytest.mark.parametrize(("days", "faulty"), [(30, 4), (60, 10), (365, 3), (365, 30)])
+@pytest.mark.parametrize(("scale", "offset"), [(1, -25), (0, -90), (2.5, 0)])
+@pytest.mark.parametrize("shares", [(0.8, 0.1, 0.1), (0.3, 0.2, 0.5)])
+def test_days_of_reading_far_too_cold_move_no_other_day_and_are_not_clear(
+    days, faulty, scale, offset, shares
+):
+    values, truth = sensor(-22, -2, shares, days=days, season=3)
+    day = np.arange(len(values)) // 24 - days // 2
+    fault = (day >= 0) & (day < faulty)
+    values = values.mask(fault, scale * values + offset)
+    level = cloud_level(values, find_thresholds(Signal("infrared", values), SETTINGS))
+    around = (day < -1) | (day > faulty)
+    assert level[around].notna().all()
+    assert (cloud_class(level[around]) == truth[around]).mean() > 0.97
+    assert level[fault & (truth == 0)].isna().all()
+
+
+def test_the_one_clear_spell_of_a_dull_month_is_no_fault():
+    values = drifting_cloud(30, 5)
+    values["2021-01-12":"2021-01-14"] = -55.0
+    assert set(learned(values)[values == -55]) == {0}
+
+
 def test_a_week_of_clear_nights_confirms_a_sensor_of_low_contrast():
     saved = find_thresholds(
         Signal("infrared", sensor(-18, -1, (1, 0, 0), 7, 0)[0] / 2 - 9), SETTINGS
@@ -104,10 +141,12 @@ def test_a_week_under_a_warm_cover_does_not_move_the_years_classes():
 
 def test_saved_thresholds_are_the_nearest_days_or_else_the_latest_of_the_season():
     days = pd.date_range("2020-01-01", "2021-06-30")
-    table = pd.DataFrame({"date": days, BOUNDS[0]: days.year, BOUNDS[1]: days.month})
+    table = pd.DataFrame(
+        {"date": days, BOUNDS[0]: days.year, BOUNDS[1]: days.month, "too_cold": -50}
+    )
     asked = pd.DatetimeIndex(["2020-03-15", "2021-07-05", "2021-10-15", "2030-03-15"])
     found = for_season(table, asked, timedelta(days=15))
-    assert found.tolist() == [[2020, 3], [2021, 6], [2020, 10], [2021, 3]]
+    assert found[:, :2].tolist() == [[2020, 3], [2021, 6], [2020, 10], [2021, 3]]
 
 
 @pytest.mark.parametrize(

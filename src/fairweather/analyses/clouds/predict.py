@@ -40,8 +40,8 @@ from fairweather.storage.models import load_model
 #: The exit status for each class, and for no fresh reading. 1 and 2 are the command's own errors.
 STATUSES, NO_READING = (0, 3, 4), 5
 
-#: A reading this many times the thresholds' spacing below clear is a failing sensor's. On the
-#: real records the coldest sky is at about 2.
+#: Whether or not a limit was learned, a reading this many times the thresholds' spacing below clear
+#: is a failing sensor's. On the real records the coldest sky is at about 2.
 _COLDEST = 7
 
 #: The parts of our estimators that skops does not list by itself. Each holds arrays, not code.
@@ -100,7 +100,10 @@ def predict_reading(folder: Path, record: Record, settings: Settings) -> pd.Data
             raise UserError(f"The model in {folder} cannot use {name}. Give {'; or '.join(ways)}.")
     if signal and own is not None:
         thresholds = find_thresholds(signal, settings, own)
-        found = one_hot(cloud_class(cloud_level(signal.values, thresholds)))
+        level = cloud_level(signal.values, thresholds)
+        if _too_cold(signal.values.item(), level.item(), thresholds.iloc[0]):
+            raise UserError(f"{signal.values.item():.1f} K is too cold to be this sensor's sky.")
+        found = one_hot(cloud_class(level))
         about = {"familiar": True, "source": OBSERVED, **thresholds[BOUNDS].iloc[0]}
         about["confirmed"] = thresholds["confirmed"].item()
     else:
@@ -129,7 +132,7 @@ def latest(folder: Path, record: Record, settings: Settings, now: datetime) -> t
     found = {
         station.name: _newest(station, last_day, settings, now)
         for station in observe(last_day, whole_day, saved)
-        if station.level.count() or station.name in set(saved["site"].astype(str))
+        if station.signal.count() or station.name in set(saved["site"].astype(str))
     }
     lines = "\n".join(f"{site}: {words}" for site, (words, _) in found.items())
     worst = max((status for _, status in found.values()), default=NO_READING)
@@ -137,7 +140,7 @@ def latest(folder: Path, record: Record, settings: Settings, now: datetime) -> t
 
 
 def _newest(station: Station, record: Record, settings: Settings, now: datetime) -> tuple[str, int]:
-    if (time := station.level.last_valid_index()) is None:
+    if (time := station.signal.last_valid_index()) is None:
         return "unknown, no reading of the sky", NO_READING
     age = (now - (time if time.tz else time.tz_localize(record.timezone))).round("min")
     length = duration(abs(age)) if age else "under a minute"
@@ -153,15 +156,20 @@ def _newest(station: Station, record: Record, settings: Settings, now: datetime)
     if failed := sorted(later - {*STEP_FLAGS}):
         return f"unknown, the newest reading fails the `{failed[0]}` check", NO_READING
     reading = f"{value:.1f} {'okta' if today['instrument'] == 'cloud_cover' else 'K'}"
-    low, high = today[BOUNDS]
-    if value < low - _COLDEST * (high - low):
-        return f"unknown, {reading} is too cold to be this sensor's sky", NO_READING
+    if _too_cold(value, station.level[time], today):
+        last = f"{station.signal.min():.1f} K"
+        return f"unknown, {last} is too cold to be this sensor's sky", NO_READING
 
     kind = int(cloud_class(station.level[time]))
     words = f"{CLASSES[kind]} ({reading}), read {when}"
     if kind == 1 and not today["confirmed"]:
         words += (
-            f". Clear is below {low:g} K until the record has more clear nights, "
+            f". Clear is below {today['clear_below']:g} K until the record has more clear nights, "
             "or the config has clouds.thresholds."
         )
     return words, STATUSES[kind]
+
+
+def _too_cold(reading: float, level: float, thresholds: pd.Series) -> bool:
+    low, high = thresholds[BOUNDS]
+    return pd.isna(level) or reading < low - _COLDEST * (high - low)

@@ -92,7 +92,7 @@ def _finding(results: Results, settings: Settings, step_hours: float) -> str:
             f"{duration(settings.usable_spell)} or more."
         )
     if not results.thresholds["confirmed"].all():
-        finding += " That may be too high: too few nights have shown what a clear sky reads."
+        finding += " That is uncertain: too few nights have shown what a clear sky reads."
     lacking = step_hours * (steps["source"] != OBSERVED).sum()
     fills = step_hours * steps["model"].value_counts()
     hours = plural(round(lacking, 0 if lacking > 10 else 1), "hour")
@@ -174,12 +174,24 @@ def _add_thresholds(page: Section, results: Results, display: Display, settings:
     else:
         low, high = (display.amount(name, thresholds[bound].iloc[0]) for bound in BOUNDS)
         text += f" The config fixes clear below {low}, and very cloudy from {high}."
-    unsure = results.thresholds[~results.thresholds["confirmed"]].drop_duplicates("site")
-    for each in unsure.itertuples():
+    unsure = results.thresholds[~results.thresholds["confirmed"]]
+    for (where, instrument), warmest in (
+        unsure.groupby(["site", "instrument"])["clear_below"].max().items()
+    ):
+        surely = SURELY_CLEAR[instrument]
+        judge = "fairweather predict calls it" if warmest > surely else "the sky counts as"
         text += (
-            f" Too few nights at {each.site} have been steadily clear to rule out that its coldest "
-            "readings are cloud. Until more have, fairweather predict calls it clear only below "
-            f"{display.amount('sky_minus_ambient', SURELY_CLEAR[each.instrument])}."
+            f" Too few nights at {where} have been steadily clear to rule out that its coldest "
+            f"readings are cloud. Until more have, {judge} clear only below "
+            f"{display.amount('sky_minus_ambient', surely)}."
+        )
+    steps = results.cloudiness
+    if len(faulty := steps[steps["signal"].notna() & (steps["source"] != OBSERVED)]):
+        first, last = faulty["time"].agg(["min", "max"])
+        text += (
+            f" At {', '.join(faulty['site'].unique())} the sensor read too cold for its own sky, "
+            f"so {plural(len(faulty), 'step')} between {first:%Y-%m-%d} and {last:%Y-%m-%d} "
+            "count as an outage."
         )
     if absent := [
         n for number, n in enumerate(CLASSES) if number not in set(observed["cloudiness"])
