@@ -59,6 +59,7 @@ def test_a_usable_night_has_one_long_clear_spell(count):
         (-3, 2, "1min", "dome: very cloudy (-3.0 K), read 2", 4),
         (-3, 2, "5min", "dome: very cloudy (-3.0 K), read 2", 4),
         (-999, 2, "1min", "dome: unknown, the newest reading fails the `range` check", 5),
+        ("frozen", 2, "1min", "dome: unknown, the sensor has stood still", 5),
         (-40, 120, "1min", "dome: unknown, the last reading is 2 hours ago", 5),
         (-40, -120, "1min", "dome: unknown, the last reading is 2 hours in the future", 5),
     ],
@@ -68,7 +69,10 @@ def test_the_live_line_gives_the_newest_readings_class_age_and_status(
 ):
     end = pd.Timestamp.now("UTC").floor("s") - timedelta(minutes=minutes_old)
     sky = pd.Series(-40 + np.sin(np.arange(90)), pd.date_range(end=end, periods=90, freq=interval))
-    sky.iloc[-1] = newest
+    if newest == "frozen":
+        sky.iloc[-30:] = -40
+    else:
+        sky.iloc[-1] = newest
     sky.rename("sky").to_csv(tmp_path / "live.csv", index_label="time")
     columns = {"sky_minus_ambient": {"from": "sky", "unit": "K"}}
     source = {"files": "live.csv", "site": "dome", "time": "time", "columns": columns}

@@ -34,6 +34,7 @@ def apply(record: Record, settings: Settings) -> tuple[CloudModel, dict[str, pd.
     """The model trained on the whole record, and the first five tables of `Results`."""
     stations = observe(record, settings)
     examples = gather(stations, settings)
+    logging.getLogger(__name__).info("fitting the models for outages")
     model = train(examples, settings) if examples else untrained(stations[0].step, settings)
     cloudiness = classify(stations, model)
     choice = pd.DataFrame(

@@ -1,5 +1,6 @@
 """Score every model on data that played no part in fitting, choosing or calibrating it."""
 
+import logging
 from functools import partial
 
 import numpy as np
@@ -67,6 +68,7 @@ def evaluate(record: Record, settings: Settings, threads: int = 1) -> dict[str, 
 def hold_out(examples: Examples, settings: Settings, threads: int = 1) -> pd.DataFrame:
     """Make an outage of each fold in turn, and fill it with models made from the other folds."""
     fill = partial(_fill_fold, examples, settings)
+    logging.getLogger(__name__).info("scoring on %d held-out folds", settings.folds)
     held = cross_fit(fill, examples.rows, examples.splitter, min(threads, settings.folds))
     return held.assign(validation=held.pop("gap").fillna(HELD_OUT))
 
@@ -74,6 +76,8 @@ def hold_out(examples: Examples, settings: Settings, threads: int = 1) -> pd.Dat
 def _fill_fold(
     examples: Examples, settings: Settings, _: pd.DataFrame, test: pd.DataFrame
 ) -> pd.DataFrame:
+    fold = examples.splitter.assign(examples.rows)[test.index[0]]
+    logging.getLogger(__name__).info("held-out fold %d of %d", fold + 1, settings.folds)
     known = examples.without(test)
     model = train(known, settings)
     fillers = {name: filler for name, (_, filler) in model.fillers.items()}

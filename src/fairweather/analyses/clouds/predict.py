@@ -91,7 +91,7 @@ def predict_reading(folder: Path, record: Record, settings: Settings) -> pd.Data
     own = saved_for(saved, "", signal)
     usable = {name for axis in lookup.axes for name in (axis.sensor, *axis.variables)}
     usable |= {"dew_point"} if "relative_humidity" in usable else set()
-    usable |= {*signal.quantities, *AMBIENTS} if signal and own is not None else set()
+    usable |= {*INSTRUMENTS[signal.instrument], *AMBIENTS} if signal and own is not None else set()
     needed = [name for axis in lookup.axes for name in axis.variables]
     for name, variable in record.variables.items():
         if name not in names.values() or not {name, variable.quantity} & usable:
@@ -149,17 +149,9 @@ def _newest(station: Station, record: Record, settings: Settings, now: datetime)
         return f"unknown, the last reading is {when}", NO_READING
 
     today, value = station.thresholds.iloc[-1], station.signal[time]
-    rows = record.table.iloc[record.rows[station.name]]
-    sky = {*INSTRUMENTS[today["instrument"]]} - {"daylight"}
-    flags = [f"{name}_flag" for name, each in record.variables.items() if each.quantity in sky]
-    later = set(rows.loc[rows["time"] > time].filter(flags).to_numpy().flat)
-    if failed := sorted(later - {*STEP_FLAGS}):
-        return f"unknown, the newest reading fails the `{failed[0]}` check", NO_READING
+    if fault := _fault(station, record, time):
+        return f"unknown, {fault}", NO_READING
     reading = f"{value:.1f} {'okta' if today['instrument'] == 'cloud_cover' else 'K'}"
-    if _too_cold(value, station.level[time], today):
-        last = f"{station.signal.min():.1f} K"
-        return f"unknown, {last} is too cold to be this sensor's sky", NO_READING
-
     kind = int(cloud_class(station.level[time]))
     words = f"{CLASSES[kind]} ({reading}), read {when}"
     if kind == 1 and not today["confirmed"]:
@@ -168,6 +160,29 @@ def _newest(station: Station, record: Record, settings: Settings, now: datetime)
             "or the config has clouds.thresholds."
         )
     return words, STATUSES[kind]
+
+
+def _fault(station: Station, record: Record, newest: pd.Timestamp) -> str | None:
+    """Why the sky sensor's newest reading is not to be believed, if it is not."""
+    today, rows = station.thresholds.iloc[-1], record.table.iloc[record.rows[station.name]]
+    quantities = INSTRUMENTS[today["instrument"]]
+    own = {
+        name: each.quantity
+        for name, each in record.variables.items()
+        if each.quantity in quantities
+    }
+    later = rows.loc[rows["time"] > newest].filter([f"{name}_flag" for name in own])
+    if failed := sorted(set(later.to_numpy().flat) - {*STEP_FLAGS}):
+        return f"the newest reading fails the `{failed[0]}` check"
+    # The sensor's own thermometer may well rest on a calm night.
+    skyward = [name for name, quantity in own.items() if quantity not in AMBIENTS]
+    found = record.findings
+    found = found[(found["site"] == station.name) & (found["kind"] == "stuck")]
+    if any(each.variable in skyward and each.end >= newest for each in found.itertuples()):
+        return "the sensor has stood still"
+    if _too_cold(station.signal[newest], station.level[newest], today):
+        return f"{station.signal.min():.1f} K is too cold to be this sensor's sky"
+    return None
 
 
 def _too_cold(reading: float, level: float, thresholds: pd.Series) -> bool:

@@ -18,7 +18,7 @@ THRESHOLD_LEVELS = (0.5, 1.5)
 
 #: The quantities that each kind of sensor reports. They go missing with it, so never predict it.
 INSTRUMENTS = {
-    "infrared": ("sky_minus_ambient", "sky_temperature", "sensor_temperature", "daylight"),
+    "infrared": ("sky_minus_ambient", "sky_temperature", "sensor_temperature"),
     "longwave": ("longwave_down",),
     "cloud_cover": ("cloud_cover",),
 }
@@ -39,11 +39,6 @@ class Signal(NamedTuple):
 
     instrument: str
     values: pd.Series
-
-    @property
-    def quantities(self) -> set[str]:
-        """The quantities that its instrument reads from the sky."""
-        return set(INSTRUMENTS[self.instrument]) - {"daylight"}
 
 
 def sky_signal(readings: pd.DataFrame) -> Signal | None:

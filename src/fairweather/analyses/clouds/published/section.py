@@ -91,7 +91,7 @@ def _pairs(sample: pd.DataFrame, classes: pd.Series, display: Display) -> Figure
         shares = 0.05 + 0.9 * (values - low[column]) / span[column]
         inside = (shares > 0.1) & (shares < 0.9)
         marks += [(column, *each) for each in zip(shares[inside], values[inside], strict=True)]
-    names = [fill(display.label(name), 12) for name in sample]
+    names = [fill(display.label(name), 11) for name in sample]
     for axis, cells in ((axes.xaxis, np.arange(count)), (axes.yaxis, np.arange(count)[::-1])):
         # The top row holds only a histogram, so it has no scale.
         first = int(axis is axes.yaxis)
@@ -115,7 +115,8 @@ def _sweep(sweep: pd.DataFrame, counted: str) -> Figure:
         axes.plot(size, accuracy, ".-", color=colour, label=validation)
         band(axes, size, accuracy - spread, accuracy + spread, colour)
     axes.set(xscale="log", xlabel=f"Number of {counted}", ylabel="Steps classed rightly")
-    axes.set_xticks([n for n in (1, 3, 10, 30, 100, 300, 1000) if size.min() <= n <= size.max()])
+    ticks = [n for n in (1, 3, 10, 30, 100, 300, 1000) if size.min() <= n <= size.max()]
+    axes.set_xticks(ticks, [f"{n:,}" for n in ticks])
     axes.minorticks_off()
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     legend(figure)

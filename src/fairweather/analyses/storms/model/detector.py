@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from fairweather.analyses.storms.model.flashes import Scale, find_flashes
+from fairweather.analyses.storms.model.flashes import MAD_TO_SD, Scale, find_flashes
 from fairweather.analyses.storms.model.mixture import Mixture, activity_kernels
 from fairweather.analyses.storms.model.search import best_fit, without_each
 from fairweather.analyses.storms.model.shapes import BowlShape, OrbitShape
@@ -81,7 +81,7 @@ def detect(one: Pass, settings: Settings) -> Detection:
         times = np.r_[elapsed, np.linspace(elapsed.min(), elapsed.max(), CURVE_POINTS)]
         heights, _, _ = shape.curves(fit.shared, fit.own, (times - shape.middle) / shape.half_span)
         fitted, curve = np.split(shape.scale.to_tec(heights[0, index]), [len(tec)])
-        scatter = 1.4826 * float(np.median(np.abs(tec - fitted)))
+        scatter = MAD_TO_SD * float(np.median(np.abs(tec - fitted)))
         if np.ptp(curve) > detector.min_rise * scatter:
             closest = shape.middle + shape.half_span * fit.own[0, index, 0]
             extent = elapsed.min(), elapsed.max(), len(tec), len(np.unique(flash[members[index]]))

@@ -10,6 +10,8 @@ import numpy as np
 
 from fairweather.analyses.storms.settings import Detector
 
+#: The standard deviation of a Gaussian, in its median absolute deviations.
+MAD_TO_SD = 1.4826
 #: The median absolute difference of two Gaussian readings, in standard deviations.
 _MEDIAN_STEP = 0.954
 #: The scatter of log TEC that is assumed where a pass has no flashes to measure it from.

@@ -12,11 +12,10 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import cdist
 
 from fairweather.analyses.storms.matching import overlaps
+from fairweather.analyses.storms.model.flashes import MAD_TO_SD
 from fairweather.analyses.storms.passes import Pass
 from fairweather.analyses.storms.settings import Factors, Published
 
-#: The standard deviation of a Gaussian, in its median absolute deviations.
-_MAD = 1.4826
 #: The intersection over union at which a cluster of settings B confirms one of settings A.
 _CONFIRMED = 0.5
 
@@ -94,7 +93,7 @@ class Method1:
             and np.ptp(tec[members]) >= settings.min_range
             and (coefficients[0] > 0 or not settings.concave_up)
         )
-        near = residuals <= settings.zone * _MAD * mad
+        near = residuals <= settings.zone * MAD_TO_SD * mad
         return Quadratic(near, np.maximum(first - time, time - last), last - first, reasonable)
 
     def _fits(self, clusters: np.ndarray) -> list[Quadratic]:
