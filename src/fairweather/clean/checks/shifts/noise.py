@@ -18,7 +18,8 @@ from fairweather.clean.checks.shifts.daily import running_mean
 MOST_BINS = 250
 #: The wander's memory in days.
 MEMORY = 90
-#: Its variance, as shares of a day's: for the instruments, and for an odd season.
+#: Its variance, as shares of a day's: for the instruments, and for an odd season. The
+#: second grows once a day's error exceeds the least fault, as between mountain valleys.
 INSTRUMENTS, ODD_SEASON = 0.15, 0.02
 #: The instruments' part counts a daily error of up to this share of the least fault. Any more
 #: is the weather between the sites.
@@ -87,7 +88,7 @@ class Scan:
         lag, variance = np.abs(bins[:, None] - bins), variance[self.firsts[self.seen]]
         weather = persistence ** np.abs(lags[:, None] + within) @ (1 - np.abs(within) / self.width)
         wander = INSTRUMENTS * np.minimum(variance, (STEADY * self.least) ** 2)
-        wander = np.sqrt(wander + ODD_SEASON * variance)
+        wander = np.sqrt(wander + ODD_SEASON * max(usual / self.least**2, 1) * variance)
         cycle = np.cos(2 * np.pi * np.outer(lags, [1, 2, 3]) / 365.25) @ np.square(HARMONICS)
         self.slow = np.outer(wander, wander) * np.exp(-lags / MEMORY)[lag]
         self.slow += (usual * (1e4 + cycle))[lag]  # the level itself is unknown
