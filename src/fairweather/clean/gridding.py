@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fairweather.clean.cells import SOURCES, Cells
+from fairweather.clean.incomplete import partial_errors
 from fairweather.clean.readings import Reason, Station
 from fairweather.clean.settings import Settings
 from fairweather.errors import UserError
@@ -24,6 +25,9 @@ from fairweather.resample import (
     spanned,
 )
 from fairweather.settings import YEAR
+
+#: The columns of an incomplete step: the value of its readings, and how that errs.
+PARTIAL = ("_partial", "_partial_bias", "_partial_error")
 
 
 def _extents(stations: list[Station], grid: Grid) -> tuple[np.ndarray, np.ndarray]:
@@ -148,7 +152,12 @@ def grid_table(
                     covered = column(f"{name}_covered")[own]
                     more = ~(covered[steps.short] >= steps.covered)
                     covered[steps.short[more]] = steps.covered[more]
-                    column(f"{name}_partial")[own][steps.short[more]] = steps.partial[more]
+                    good = (flag == OK) | (flag == SUSPECT)
+                    errors = partial_errors(
+                        each.time[good], each.value[good], edges, steps, each.variable
+                    )
+                    for end, known in zip(PARTIAL, (steps.partial, *errors), strict=True):
+                        column(name + end)[own][steps.short[more]] = known[more]
                 source = each.adjusted.astype(np.int8)
                 if each.row is not None and (told := cells[name].source) is not None:
                     source = np.maximum(source, told[each.row])
@@ -175,8 +184,9 @@ def _columns_of(name: str, columns: dict[str, np.ndarray]) -> dict[str, Any]:
         own[f"{name}_source"] = pd.Categorical.from_codes(codes, SOURCES)
     if f"{name}_covered" in columns:
         short = np.isnan(own[name]) & ~np.isnan(columns[f"{name}_partial"])
-        for key in (f"{name}_partial", f"{name}_covered") if short.any() else ():
-            own[key] = np.where(short, columns[key], np.nan)
+        for key in (name + end for end in (PARTIAL[0], "_covered", *PARTIAL[1:])):
+            if np.isfinite(columns[key][short]).any():
+                own[key] = np.where(short, columns[key], np.nan)
     return own
 
 
