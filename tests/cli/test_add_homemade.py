@@ -51,6 +51,7 @@ READY = {
     "a French month": (log("Date;Temp (°C)", "%d juil. %Y %R;1#"), {T: 12}),
     "a Czech morning": (log("Time,Temp (°C)", "%m.%d.%Y %I:%M:%S dop.,1#"), {T: 12}),
     "a broken degree sign": (log('Time,"Temp, ?F"', "%F %R,5#"), {T: (52 - 32) / 1.8}),
+    "UTF-8 read as Latin-1": (log("time,Solar (W/mÂ²)", "%F %R,1#"), {"shortwave_down": 12}),
     "a station's name in each column": (
         log("time,Roof Temp (°C),Roof RH (%),Indoor Temp (°C)", "%F %R,1#,7#,30"),
         {T: 12, RH: 72},
@@ -129,12 +130,20 @@ def test_midnight_or_the_header_settles_the_order_of_day_and_month(
         (log("time,temp,dew,rh", "%F %R,20,19.9,99"), f"columns.{T}.unit"),
         (log("time,tempC,Csapadek (mm)", "%F %R,1#,0"), "columns.FILL_IN"),
         (log("time,RH,Shed Temp (°C),Pond Temp (°C)", "%F %R,7#,1,2"), "columns.FILL_IN"),
+        (log("time,tempC,Attic Humidity (%)", "%F %R,1#,4#"), "columns.FILL_IN"),
+        (log("time,Shed Temp (°C),Tyre Pressure (hPa),RH", "%F %R,1#,999,7#"), "columns.FILL_IN"),
         (log("", "%T %d/%m/%Y,2#.5℃,22%% moisture"), "columns.FILL_IN"),
         (log("entity_id,state,last_changed", "sensor.temperature,1#,%FT%TZ"), f"columns.{T}.unit"),
     ],
 )
 def test_what_the_values_leave_open_is_asked(outcome, text, key):
     assert key in outcome(text)
+
+
+def test_a_logger_faster_than_its_stamps_is_one_site_and_rows_in_pairs_are_not(outcome, tmp_path):
+    assert len(outcome(log("time,tempC", "%F %R,#", rows=40, step="35s"))) == 40
+    (tmp_path / "config.yaml").unlink()
+    assert outcome(log("time,tempC", "%F %R,#\n%F %R,-#", step="min")) == ["site_column"]
 
 
 def test_an_extra_cell_is_asked_about_unless_it_may_be_half_a_number(outcome, tmp_path):

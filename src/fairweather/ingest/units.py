@@ -26,9 +26,13 @@ class Conversion(NamedTuple):
 
 
 def _plain(unit: str) -> str:
-    text = unicodedata.normalize("NFKC", unit.replace("º", "°")).replace("−", "-").casefold()
+    text = (
+        unicodedata.normalize("NFKC", unit.replace("º", "°").replace("Â", ""))
+        .replace("−", "-")
+        .casefold()
+    )
     # The degree sign, also as a wrong encoding leaves it.
-    text = re.sub(r"â?°|¬?∞|\u030a|(degrees?|[?\ufffd]+)(?=[\s_]*[cfk])", "deg", text)
+    text = re.sub(r"°|¬?∞|\u030a|(degrees?|[?\ufffd]+)(?=[\s_]*[cfk])", "deg", text)
     return re.sub(r"^delta|[\s_^*]", "", text.replace("m*m", "m2").replace("μ", "u"))
 
 

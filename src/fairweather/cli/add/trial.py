@@ -133,7 +133,11 @@ def _part_sites(groups: list[Group], table: pd.DataFrame, default: str) -> bool:
             rows.groupby("file", observed=True)["time"].diff().abs().groupby(rows["file"]).median()
         )
         unnamed = (rows["site"] == default).all() and not gaps.max() > 1.5 * gaps.min()
-        if _conflicts(rows, rows["file"]) > 0.2:
+        # A logger that is faster than its stamps, which have no seconds, repeats them unevenly.
+        steps = rows["time"].diff().dt.total_seconds()
+        hurried = (steps < 0).mean() < 0.01 and steps[steps > 0].median() <= 60
+        hurried &= rows["time"].value_counts().value_counts(normalize=True).max() < 0.9
+        if _conflicts(rows, rows["file"]) > 0.2 and not hurried:
             group.keys["site_column"] = UNKNOWN
         elif unnamed and len(group.paths) > 1 and _side_by_side(hourly.loc[rows.index], rows):
             found = _site_pattern(group.paths, hourly.loc[rows.index], rows)

@@ -134,8 +134,13 @@ toaci1:
 
 weatherlink_web:
   needs_columns: true
-  signature: '^Date & Time,.* - (°|%|mb|hPa|in|mm|ug)'
-  time: [Date & Time]
+  signature: '^(Date & Time|Fecha y hora|Date et heure|Datum (&|und) Uhrzeit|Data e hora),.* - (°|%|mb|hPa|in|mm|ug)'
+  variants:
+    - {time: [Date & Time]}
+    - {time: [Fecha y hora]}
+    - {time: [Date et heure]}
+    - {time: [Datum * Uhrzeit]}
+    - {time: [Data e hora]}
   stamp: end
 
 adafruit:

@@ -70,8 +70,10 @@ def map_columns(
         extra = match.variable.startswith(_EXTRAS) or _is_empty(table, match.column)
         if match.unit or not (extra and variables[match.variable].unit):
             chosen.setdefault(match.variable, match)
-    if layout.format not in _CLOSED:
-        chosen |= _last_resorts(table, free, chosen, variables, steps)
+    free = [] if layout.format in _CLOSED else free
+    loose = [m for i in free for m in _loose(table, i, variables, steps)]
+    loose = [match for match in loose if _kind(match.variable) not in map(_kind, chosen)]
+    chosen |= _of_one_station(table, loose)
     _settle_temperatures(table, chosen, variables)
     # A published record keeps its names. Any other file's main pressure is `air_pressure`.
     for kind in ("station_pressure", "sea_level_pressure"):
@@ -88,32 +90,33 @@ def map_columns(
         if name in chosen
     }
     held = set(map(_kind, chosen))
-    taken = {match.column for match in chosen.values()}
     lacking = {unit for name, units in _MAIN.items() if name not in held for unit in units}
-    if columns and layout.format == "table":
-        for index in [i for i in free if i not in taken and _may_hold(table, i, lacking)][:1]:
-            columns[UNKNOWN] = {"from": column_name(table.header, index), "unit": UNKNOWN}
+    doubtful = [match.column for match in loose if _kind(match.variable) not in held]
+    doubtful += [i for i in free if layout.format == "table" and _may_hold(table, i, lacking)]
+    if columns and doubtful:
+        columns[UNKNOWN] = {"from": column_name(table.header, doubtful[0]), "unit": UNKNOWN}
     return columns
 
 
-def _last_resorts(
-    table: Table,
-    free: list[int],
-    chosen: dict[str, Match],
-    variables: dict[str, Variable],
-    steps: set[str],
-) -> dict[str, Match]:
-    """For a variable that is lacking, its one column with unlisted words: `Roof RH (%)`."""
-    found: dict[str, list[Match]] = {}
-    held = set(map(_kind, chosen))
-    for index in free:
-        label = f"{table.header.cell(table.header.above, index)} {table.header.label(index)}"
-        loose = _by_name(table, index, label, variables, steps, loose=True)
-        for match in sorted(loose, key=lambda each: not each.unit)[:1]:
-            found.setdefault(match.variable, []).append(match)
-    sole = {n: own[0] for n, own in found.items() if len(own) == 1 and _kind(n) not in held}
-    # Anything has a temperature. Only beside other weather is the unlisted word a station's name.
-    return sole if len(sole) > 1 else {n: m for n, m in sole.items() if m.unit and n != _AIR}
+def _loose(
+    table: Table, index: int, variables: dict[str, Variable], steps: set[str]
+) -> list[Match]:
+    """What a column would hold but for its unlisted words, if it has that variable's unit."""
+    label = f"{table.header.cell(table.header.above, index)} {table.header.label(index)}"
+    found = _by_name(table, index, label, variables, steps, loose=True)
+    found.sort(key=lambda match: not match.unit)
+    return [match for match in found if match.unit or match.variable == _AIR][:1]
+
+
+def _of_one_station(table: Table, loose: list[Match]) -> dict[str, Match]:
+    """The matches that share an unlisted word, if only one is shared: `Roof Temp`, `Roof RH`."""
+    by_word: dict[str, dict[str, Match]] = {}
+    for match in loose:
+        for word in re.findall(r"[^\W_]{3,}", table.header.label(match.column)):
+            if tags(word) == {UNLISTED} and not common_name(word):
+                by_word.setdefault(word.casefold(), {}).setdefault(match.variable, match)
+    shared = sorted((own for own in by_word.values() if len(own) > 1), key=len)
+    return shared[-1] if shared and all(own.items() <= shared[-1].items() for own in shared) else {}
 
 
 def _settle_temperatures(
@@ -146,7 +149,7 @@ def _may_hold(table: Table, index: int, lacking: set[str]) -> bool:
         own, units = tags(words), table.header.units(index)
         units += [unit] if unit and unit != "inch" else []  # many words end in "in"
         if own <= {"temperature", "air", "outdoor", "total", "hourly", "daily", UNLISTED}:
-            units += ["degC"] * ("temperature" in own)
+            units += ["degC"] * ("temperature" in own and not unit)
             if lacking.intersection(map(common_name, units)):
                 return True
     return False

@@ -55,7 +55,7 @@ def readings(name: str) -> Iterator[tuple[str, str | None]]:
     yield name, None
     name = name[:120]
     starts = [found.end() for found in re.finditer(r"^|[\s_,(\[-]+", name)]
-    ends = [found.start() for found in re.finditer(r"[\s_,)\]]+|$", name)]
+    ends = [found.start() for found in re.finditer(r"[\s_,()\]]+|$", name)]
     spans = {(start, end) for start in starts for end in ends if 0 < end - start < 25}
     spans |= {(end - length, end) for end in ends for length in range(1, min(end - 1, 11))}
     for start, end in sorted(spans, key=lambda span: (span[0] - span[1], span)):

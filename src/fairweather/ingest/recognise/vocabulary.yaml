@@ -1,6 +1,6 @@
 # What columns are called, in English, German, French, Spanish, Portuguese, Dutch, and a little of
 # other languages. A name is cut into words, each word gives tags, and the tags give a variable. A name whose
-# tags fit no rule is left out. One with a word that is not listed here is a last resort.
+# tags fit no rule is left out. One with a word that is not listed here is a doubt: see `rules`.
 # Everything is in lower case, without accents.
 
 # Regular expressions that are replaced before a name is cut into words.
@@ -27,6 +27,7 @@ phrases:
   'cf[ _=]?1(?!\d)': " "
   '(?<=fine )(.*[ _(])?([ab])\)?\s*$': '\1 channel\2'
   'ultra-?violet( radiation)?': " uv "
+  'solar and uvi': " " # a heading of Ecowitt's
   'direct[ _]normal': " dni "
   'slr ?k?w': " ghi "
   '(?<![a-z])([sl]w)[ _]?in(?![a-z])': '\1 down'
@@ -34,7 +35,7 @@ phrases:
   '(?<![\d.])([3-9]\d|\d{3,}) ?m(?![a-z])': " other " # far up a mast
   '(?<![\d.])(1|one|last)[ _]?(h|hr|hour)(?![a-z])': " hourly "
   '\d+[ _]?(h|hrs?|hours?|days?)(?![a-z])': " other "
-  '\d+([.,]\d+)?[ _]?(m|mins?|minutes?)(?![a-z])': " "
+  '\d+([.,]\d+)?[ _-]?(m|mins?|minutes?)(?![a-z])': " "
   '\d+[ _]?cm(?![a-z])': " depth "
   '(?<![a-z])ch[ _:]?[2-9]': " other "
   '(mean[ _])?sea[ _-]?level|nivel d[eo]l? mar|niveau de la mer': " sealevel "
@@ -45,7 +46,7 @@ phrases:
 words:
   temperature: t temp temps tmp temperature temperatures temperatur temperatura temperatuur ta tair tavg
     tmean tmed tmoy airt atmp tamb tdry thermometer temprature temperture tempature temperatuer
-    celsius fahrenheit teplota tmpr
+    celsius fahrenheit teplota tmpr 温度 气温 気温
   temperature max: tmax maxt tx
   temperature min: tmin mint tn
   temperature outdoor: tout
@@ -53,12 +54,12 @@ words:
   dew: dew dewpoint dewpt dewp dwpt dpt dp td tdew tdewpt tdp daggpunkt dugpunkt rosy taupunkt rosee rocio orvalho tpkt dauwpunt rugiada
   humidity: hum humi humid humidity humidite humedad umidade umi umidita feuchte feuchtigkeit vochtigheid
     vocht hygrometrie hygro hygrometer humiditiy humidty humdity wilgotnosc vlhkost
-    fuktighet fugtighed
+    fuktighet fugtighed 湿度
   humidity relative: rh rhum relh relhum hr ur rf rv
   moisture: moisture content vwc
   pressure: p press pres pressure pression presion pressao pressione druck druk bp bar baro barom barometer
     barometre barometro barometric barometrica barometrique patm presure preasure cisnienie tlak
-    tryck trykk tryk
+    tryck trykk tryk 气压 気圧
   pressure station: qfe
   pressure sea: slp mslp qnh qff
   station: station stn abs absolute absolut absoluter absolue absoluta assoluta surface estacao estacion
@@ -131,6 +132,7 @@ words:
     vapor vapour vpd deficit leaf foliar blatt mixing specific run mag magnetic forecast trend
     tendency change delta diff error raw setpoint target room bedroom kitchen esp core potential
     net reflected up upward upwelling outgoing par depression spread yesterday last previous probability
+    irrigation distance altimeter theoretical extraterrestrial tilted variance ratio fuel storm
     et eto etp evap evaporation evapotranspiration oil pot vertical crosswind headwind lull tasa taux
     sensacion sensacao gevoelstemperatuur percepita bulbo wetbulb wbgt thw thsw humidex windchill
        chance sigma stdev stddev deviation status sensorstatus time date
@@ -144,8 +146,9 @@ words:
 
 # The first rule that a name fits decides. It has all the tags of `needs`, and none but those of
 # `may`. Of several columns for a variable, that of the earlier rule is taken. A `stated` rule
-# holds only if the file gives a unit that fits. A `loose` one passes over words that are not listed,
-# where no other column has the variable.
+# holds only if the file gives a unit that fits. If no other column has its variable, a `loose` one
+# is tried without the unlisted words: a word that several such columns share is a station's name, and
+# any other is asked about.
 rules:
   - {is: air_temperature, needs: temperature outdoor, may: air hourly daily, loose: true}
   - {is: air_temperature, needs: temperature air, may: hourly daily, loose: true}
@@ -240,7 +243,7 @@ minute: mi(n(ute?)?s?)?|mn|mm|minuto|minuut
 site: (site|station|estacao|estacion)(id|name|code)?|sensor(index|id)|location(id|name)?|standort
 # A table with a row a parameter has a column of each of these, and perhaps one of units.
 name: param(eter)?(name)?|variable|field|entityid|measurement|metric|topic|sensor(name|type)?|type|name|key
-value: value|state|reading|wert|valeur|valor|waarde
+value: value|state|payload|reading|wert|valeur|valor|waarde
 unit: units?(ofmeasurement)?|einheit|unite|unidade?|eenheid
 # These name the site if they differ from row to row.
 place: city|town|place|ville|stadt|ort|ciudad|cidade|plaats|(logger|device|sensor|node)(id|name)?|serial
