@@ -1,15 +1,18 @@
-"""`fill` with a reanalysis, for rain, and in unseen weather: `python -m benchmarks.fill_kinds`."""
+"""`fill` in four special kinds of gap: `python -m benchmarks.fill_kinds`."""
 
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from fairweather.clean.incomplete import partial_errors
 from threadpoolctl import threadpool_limits
 
 from benchmarks.fill import Case, place_cuts
 from benchmarks.records import example, print_table
 from fairweather import defaults, fill
 from fairweather.record import Record
+from fairweather.record.variables import built_in
+from fairweather.resample import MICROSECOND, Grid, microseconds, resample
 
 T, RAIN = "air_temperature", "precipitation"
 
@@ -105,6 +108,48 @@ def unseen(record: Record) -> list[dict[str, float | str]]:
     return results
 
 
+def incomplete(record: Record, step: str) -> list[dict[str, float | str]]:
+    """At up to three sites, a fifth of the longer steps lose a stretch of over a quarter."""
+    assert record.step and record.timezone
+    rng, length, parts = np.random.default_rng(1), pd.Timedelta(step), []
+    sources = {T: T, f"{T}_max": T, "air_pressure": "air_pressure", "wind_speed": "wind_speed"}
+    sources |= {RAIN: RAIN} if RAIN in record.variables else {}
+    variables, count = {name: built_in()[name] for name in sources}, length // record.step
+    sites = dict(list(record.sites.items())[:3])
+    for site in sites:
+        time = microseconds(record.times(site))
+        grid = Grid.fitting(length, record.timezone, time)
+        first, last = grid.number(time[[0, -1]])
+        edges, size = grid.edges(first, last), last - first + 1
+        sizes = rng.integers(count // 4 + 1, count - 1, size) * (rng.random(size) < 0.2)
+        own, interval = grid.number(time) - first, record.step // MICROSECOND
+        place = (time - edges[own]) // interval - rng.integers(count - sizes + 1)[own]
+        kept = (place < 0) | (place >= sizes[own])
+        table = pd.DataFrame({"site": site, "time": grid.labels(np.arange(first, last + 1))})
+        for name, variable in variables.items():
+            values = record.series(site, sources[name])
+            for column, chosen in (f"true {name}", True), (name, kept):
+                at = np.flatnonzero(np.isfinite(values) & chosen)
+                readings = time[at], np.full(len(at), interval), values[at], np.int8(0 * at)
+                steps = resample(*readings, edges=edges, variable=variable, completeness=0.75)
+                table[column] = steps.values
+            errors = partial_errors(time[at], values[at], edges, steps, variable)
+            ends = "partial", "covered", "partial_bias", "partial_error"
+            for end, known in zip(ends, (steps.partial, steps.covered, *errors), strict=True):
+                table[f"{name}_{end}"] = pd.Series(known, steps.short)
+        parts.append(table)
+    table = pd.concat(parts, ignore_index=True)
+    coarse = Record(table, length.to_pytimedelta(), record.timezone, sites, variables)
+    filled, results = fill(coarse, defaults("fill")).filled, []
+    for name in variables:
+        columns = {name: "value", f"{name}_lower": "lower", f"{name}_upper": "upper"}
+        rows = filled.rename(columns=columns).assign(observed=table[f"true {name}"])
+        rows = rows[table[f"{name}_partial"].notna()].dropna(subset=["observed", "value"])
+        scores = {"rmse": rmse(rows["value"] - rows["observed"]), "coverage": coverage(rows)}
+        results.append({"step": step, "variable": name, "steps": len(rows), **scores})
+    return results
+
+
 def main() -> None:
     """Print a table for each kind."""
     jfk = {step: example("jfk_reanalysis", step=step) for step in ("1h", "15min")}
@@ -114,6 +159,9 @@ def main() -> None:
     print_table(pd.DataFrame(rains).T.reset_index(names="case"))
     networks = {"new_york": example("new_york"), "miami": miami}
     print_table(pd.DataFrame({"case": n, **row} for n, r in networks.items() for row in unseen(r)))
+    steps = {"el_paso": "1D", "new_york": "1D", "miami": "1D", "vlinder": "1h"}
+    found = {name: incomplete(example(name), step) for name, step in steps.items()}
+    print_table(pd.DataFrame({"case": name, **row} for name in found for row in found[name]))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from scipy.stats import gmean
 
 from benchmarks import fill_peers
 from benchmarks.fill import CASES, cells, fairweather, trial
-from benchmarks.fill_kinds import rain, reanalysis
+from benchmarks.fill_kinds import incomplete, rain, reanalysis
 from fairweather.analyses.fill.apply import fill
 from fairweather.config import defaults
 
@@ -27,6 +27,12 @@ def test_fills_beat_the_peers_and_their_intervals_hold(example, name, most):
     assert gmean(table["to best peer"]) <= most
     assert table["to best peer"].max(skipna=False) <= 1.1
     assert 0.86 <= table["coverage"].mean() <= 0.94
+
+
+@pytest.mark.slow
+def test_the_intervals_of_incomplete_days_hold(example):
+    for row in incomplete(example("el_paso"), "1D"):
+        assert 0.85 <= row["coverage"] <= (1 if row["variable"] == "precipitation" else 0.96)
 
 
 @pytest.mark.slow

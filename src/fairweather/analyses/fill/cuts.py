@@ -6,6 +6,7 @@ from datetime import timedelta
 import numpy as np
 
 from fairweather.record.runs import runs
+from fairweather.resample import spanned
 
 #: The largest share of a series that a single long cut may hide.
 MOST_HIDDEN = 0.6
@@ -27,8 +28,7 @@ def lengths_of(gaps: np.ndarray) -> np.ndarray:
 
 def steps_of(gaps: np.ndarray) -> np.ndarray:
     """Every step of the gaps, one gap after another."""
-    lengths = lengths_of(gaps)
-    return np.arange(lengths.sum()) + np.repeat(gaps[:, 1] - lengths.cumsum(), lengths)
+    return spanned(gaps[:, 0], lengths_of(gaps))
 
 
 def tested_lengths(lengths: list[timedelta], step: timedelta) -> np.ndarray:
