@@ -26,11 +26,12 @@ class _Fits(NamedTuple):
     doubt: np.ndarray
 
 
-def likeliest(scan: Scan, least: float, shortest: int) -> Change | None:
+def likeliest(scan: Scan, shortest: int) -> Change | None:
     """The change of `shortest` days or more that fits best.
 
-    It is `large` if it has a size of `least`, or nearly as good a fit has. Under a month it must
-    be larger, and its score is lowered, since a spell of odd weather can last so long.
+    It is `large` if it, or nearly as good a fit, exceeds the least fault and a day's error, which
+    an odd season can reach. Under a month it must be larger, and its score is lowered, since a
+    spell of odd weather can last so long.
     """
     a, b = np.triu_indices(len(scan.means) + 1, -(-shortest // scan.width))
     seen = np.r_[0, np.cumsum(np.add.reduceat(scan.weight > 0, scan.firsts))]
@@ -46,7 +47,7 @@ def likeliest(scan: Scan, least: float, shortest: int) -> Change | None:
         "drift": (days >= 4 * shortest) & (fair | ongoing),
         "held": (days >= 4 * shortest) & (before >= 0.3 * whole) & (not short),
     }
-    seasonal = SEASONAL * short * scan.error / scan.least
+    least, seasonal = max(scan.least, scan.error), SEASONAL * short * scan.error / scan.least
     found, fits, months = [], {}, np.arange(whole + 1) / MONTH
     for cost, (shape, (moment, information)) in enumerate(_tests(scan, a, b).items()):
         information = np.maximum(information, 1e-9)

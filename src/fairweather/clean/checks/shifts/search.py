@@ -106,18 +106,17 @@ def _search(
 def _strongest(sensor: Sensor, scan: Scan, settings: Settings) -> Change | None:
     """A series' likeliest change, if it stands out.
 
-    Where the witnesses have other weather, an odd season can differ by as much as a usual day, so
-    a fault must exceed that. The sites' other quantities explain much of such weather, and a
+    Where the witnesses have other weather, the sites' other quantities explain much of it, and a
     second search uses them. They may be faulty themselves, so what it finds must also show
     without them, and is sized without them.
     """
-    least, shortest = max(sensor.least, scan.error), max(settings.shift_lasts.days, 2)
-    hint, change = HINT * settings.shift_score, likeliest(scan, least, shortest)
+    shortest = max(settings.shift_lasts.days, 2)
+    hint, change = HINT * settings.shift_score, likeliest(scan, shortest)
     if change and change.large and abs(change.score) > hint:
-        change = likeliest(sensor.scan(fault=change) or scan, least, shortest)
+        change = likeliest(sensor.scan(fault=change) or scan, shortest)
     found = [change]
     informed = sensor.air and scan.error > UNLIKE * sensor.least and sensor.scan(air=True)
-    if informed and (change := likeliest(informed, least, shortest)):
+    if informed and (change := likeliest(informed, shortest)):
         plain = scan.fit(change)
         if plain.score * np.sign(change.score) > hint:
             found.append(plain._replace(score=change.score))
