@@ -153,10 +153,8 @@ def main() -> None:
     table, faults = ingested.table, draw(ingested.table, TRIALS, SEED)
     tables = {-1: table} | {trial: plant(table, own) for trial, own in faults.groupby("trial")}
     years = len(SIZES) * table["site"].nunique() * 4
-    rows = []
-    for method, kept in {"Fairweather": list(table), "without the wind": [*KEYS, *SIZES]}.items():
-        found = pd.concat([findings(ingested, t[kept]).assign(trial=n) for n, t in tables.items()])
-        rows.append({"method": method, **score(faults, found, years)})
+    found = pd.concat([findings(ingested, t).assign(trial=n) for n, t in tables.items()])
+    rows = [{"method": "Fairweather", **score(faults, found, years)}]
     daily = pd.concat(
         t.groupby(["site", t["time"].dt.floor("D")])[list(SIZES)].mean().assign(trial=n)
         for n, t in tables.items()
