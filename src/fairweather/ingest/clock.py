@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from fairweather.errors import UserError
-from fairweather.ingest.containers.table import Fault, Table
+from fairweather.ingest.containers.table import Table
 from fairweather.ingest.formats import Layout
 from fairweather.ingest.stamps import FIRST_YEAR, LAST_YEAR, Stamps, read_stamps
 from fairweather.ingest.zones import midnights, place, stated_zone, wall_clock, year_of
@@ -35,15 +35,9 @@ def _titles(table: Table, layout: Layout) -> list[str]:
 
 def table_stamps(table: Table, layout: Layout, order: str | None) -> Stamps:
     """The table's stamps. `order` settles dates that fit several."""
-    columns = _columns(table, layout)
     found = re.search(_STATED_ORDER, " ".join(_titles(table, layout)))
-    stamps = read_stamps(
-        [table.cells(index) for index in columns],
-        [table.header.label(index) for index in columns],
-        layout.time_format,
-        order or layout.date_order or (found and found.lastgroup),
-        table.read & (table.fault == Fault.NONE),
-    )
+    order = order or layout.date_order or (found and found.lastgroup)
+    stamps = read_stamps(table, _columns(table, layout), layout.time_format, order)
     # A format that spells the Z out, beside a zone, says that the Z is false.
     if {"timezone", "time_format"} <= layout.given and "%z" not in str(layout.time_format).lower():
         stamps.zone[stamps.zone == "Z"] = ""
@@ -59,7 +53,7 @@ def table_zone(table: Table, layout: Layout, stamps: Stamps, home: tzinfo) -> tz
     notes = table.notes
     for name in ("timezone", "tz", "utc_offset"):
         cells = table.get(name)
-        zones = set(cells.texts.iloc[pd.unique(cells.codes[table.read])]) - {""} if cells else set()
+        zones = cells.among(table.read) if cells else set()
         # A number with no sign may be anything: a TOMST logger counts quarters of an hour.
         if not zones or (name != "utc_offset" and all(map(str.isdigit, zones))):
             continue

@@ -82,7 +82,7 @@ class Extraction:
         self.values = self._read(fields)
         times = self._stamped(self.clock) if self.clock and layout.time else self._unstamped()
         table.set_aside(sites.rows(sites.texts == ""), "no site")
-        reading.sites |= set(sites.texts.iloc[pd.unique(sites.codes[table.read])])
+        reading.sites |= sites.among(table.read)
         reading.positions |= stated_positions(table, layout, sites)
         if layout.parameter:
             table.skip(~self._any([found.rows for found in fields if found.rows is not None]))

@@ -39,8 +39,7 @@ def row_sites(table: Table, layout: Layout, path: Path, default: str) -> tuple[C
         cells = table.cells(table.column(named, "site_column"))
         if not layout.site:
             return _renamed(cells, layout), False
-        used = np.unique(cells.codes[table.read & (table.fault == Fault.NONE)])
-        if len(names := set(map(fold, cells.texts.iloc[used])) - {""}) > 1:
+        if len(names := set(map(fold, cells.among(table.sound)))) > 1:
             raise UserError(
                 f"it holds {len(names)} sites, so `site: {layout.site}` would mix them. "
                 "Remove it, and choose among them with `only_sites`."

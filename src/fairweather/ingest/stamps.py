@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from fairweather.errors import UserError
 from fairweather.ingest import dates
-from fairweather.ingest.containers.table import Cells
+from fairweather.ingest.containers.table import Cells, Table
 
 _STAMP = (
     r"^(?:(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*[.,]* +)?"
@@ -49,19 +49,13 @@ class Stamps(NamedTuple):
 
 
 def read_stamps(
-    parts: list[Cells],
-    names: list[str],
-    time_format: str | None,
-    order: str | None,
-    sound: np.ndarray,
+    table: Table, columns: list[int], time_format: str | None, order: str | None
 ) -> Stamps:
-    """Read the stamps in the columns `parts`. Rows that are not `sound` settle no doubt.
-
-    `order` is used only where the dates fit several.
-    """
+    """Read the stamps in `columns`. `order` counts only where the sound rows fit several."""
+    parts, names = list(map(table.cells, columns)), list(map(table.header.label, columns))
     named = None if time_format else _year_first(parts, names)
     cells = _join(named or parts, time_format)
-    used = np.bincount(cells.codes[sound], minlength=len(cells.values)) > 0
+    used = np.bincount(cells.codes[table.sound], minlength=len(cells.values)) > 0
     if cells.values.dtype.kind == "M":
         stamps = _of_one_zone(cells, cells.values, bool(cells.values.dt.tz))
     elif time_format in ("unix", "excel") or (not time_format and _are_unix(cells.texts[used])):

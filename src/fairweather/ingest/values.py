@@ -9,7 +9,7 @@ import pandas as pd
 
 from fairweather.errors import UserError
 from fairweather.ingest.containers.header import position
-from fairweather.ingest.containers.table import Cells, Fault, Table
+from fairweather.ingest.containers.table import Cells, Table
 from fairweather.ingest.formats import Field, Layout
 from fairweather.ingest.numbers import column_marks, number, read_numbers, suffixes, without_unit
 from fairweather.ingest.units import alternatives, common_name, conversion, split_scale, stated_unit
@@ -127,8 +127,8 @@ def _unit(table: Table, layout: Layout, found: Found) -> tuple[str | None, float
     stated = file_unit(table, found.index, variable)
     if layout.parameter and "unit" in layout.parameter and found.rows is not None:
         cells = table.cells(table.column(layout.parameter["unit"]))
-        texts = cells.texts.iloc[pd.unique(cells.codes[found.rows & (table.fault == Fault.NONE)])]
-        if len(units := {common_name(text) or text for text in texts if text}) > 1:
+        texts = cells.among(found.rows & table.sound)
+        if len(units := {common_name(text) or text for text in texts}) > 1:
             raise UserError(f"it comes in {' and '.join(sorted(units))}. Split the file.")
         stated = units.pop() if units else variable.unit
     if variable.unit and not (field.unit or stated):

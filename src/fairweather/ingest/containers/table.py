@@ -67,6 +67,10 @@ class Cells:
         """The rows whose text starts as a regular expression does."""
         return self.rows(self.texts.str.match(pattern))
 
+    def among(self, rows: np.ndarray) -> set[str]:
+        """The texts of some rows, but for the empty one."""
+        return set(self.texts.iloc[pd.unique(self.codes[rows])]) - {""}
+
     def at(self, row: int) -> str:
         """One row's text."""
         return str(self.texts.iloc[self.codes[row]])
@@ -108,7 +112,8 @@ class Document(ABC):
         start = "".join(line[:3000] + "\n" for line in self.head[:200])
         start = re.sub(" *[,;\t|] *", ",", start.replace('"', "").replace("_", " "))
         names, cells = (line.split(",") for line in f"{start}\n".split("\n")[:2])
-        return start + "".join(f"{a}={b}\n" for a, b in zip(names, cells, strict=False))
+        pairs = zip(names, cells, strict=False)
+        return start + "".join(f"{name}={cell}\n" for name, cell in pairs if name.isalpha())
 
     @abstractmethod
     def row(self, index: int, delimiter: str) -> list[str]:
@@ -189,6 +194,11 @@ class Table:
     def read(self) -> np.ndarray:
         """The rows that are still good."""
         return self.fate == Fate.READ
+
+    @property
+    def sound(self) -> np.ndarray:
+        """The good rows whose cells are under their names."""
+        return self.read & (self.fault == Fault.NONE)
 
     def skip(self, rows: np.ndarray) -> None:
         """Pass over rows that hold no wanted reading."""

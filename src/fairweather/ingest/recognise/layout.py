@@ -11,7 +11,7 @@ import pyarrow as pa
 from fairweather.config.text import UNKNOWN
 from fairweather.errors import UserError
 from fairweather.ingest.containers.header import NUMERIC, Header
-from fairweather.ingest.containers.table import Cells, Document, Fault, Table
+from fairweather.ingest.containers.table import Cells, Document, Table
 from fairweather.ingest.dates import AmbiguousDates
 from fairweather.ingest.locate import header_at
 from fairweather.ingest.numbers import numbers_of
@@ -90,6 +90,7 @@ def parameter_columns(table: Table) -> dict[str, str] | None:
         if len(texts := table.cells(index).texts) < 300
         and any(tags(words) - {UNLISTED} for text in texts for words, _ in readings(text))
     ]
+    named["value"] = [index for index in named["value"] if _mostly(table, index, NUMERIC.pattern)]
     found = {key: column_name(table.header, own[0]) for key, own in named.items() if own}
     return found if {"name", "value"} <= found.keys() else None
 
@@ -182,11 +183,10 @@ def _mostly(table: Table, index: int, pattern: str) -> bool:
 
 def look_at_stamps(table: Table, columns: list[int], time_format: str | None) -> Stamps:
     """Stamps for a first look, in either order of day and month if they fit both."""
-    parts, names = [table.cells(i) for i in columns], [table.header.label(i) for i in columns]
     try:
-        return read_stamps(parts, names, time_format, "dmy", table.fault == Fault.NONE)
+        return read_stamps(table, columns, time_format, "dmy")
     except AmbiguousDates:
-        return read_stamps(parts, names, time_format, "mdy", table.fault == Fault.NONE)
+        return read_stamps(table, columns, time_format, "mdy")
 
 
 def _rank(table: Table, columns: list[int], time_format: str | None) -> tuple[int, ...] | None:
