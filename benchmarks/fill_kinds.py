@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from fairweather.clean.incomplete import partial_errors
 from threadpoolctl import threadpool_limits
 
 from benchmarks.fill import Case, place_cuts
 from benchmarks.records import example, print_table
 from fairweather import defaults, fill
+from fairweather.clean.incomplete import partial_errors
 from fairweather.record import Record
 from fairweather.record.variables import built_in
 from fairweather.resample import MICROSECOND, Grid, microseconds, resample
