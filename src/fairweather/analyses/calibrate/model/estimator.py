@@ -10,9 +10,9 @@ from fairweather.analyses.calibrate.model.covariates import Covariates
 from fairweather.analyses.calibrate.model.curve import Curve, design
 from fairweather.analyses.calibrate.model.lines import Lines
 from fairweather.analyses.calibrate.model.regression import Design, Floats, RobustRidge
-from fairweather.analyses.calibrate.model.sensor_terms import SensorDesign, SensorTerms, spells
+from fairweather.analyses.calibrate.model.sensor_terms import Line, SensorDesign, SensorTerms, spells
 from fairweather.analyses.calibrate.settings import Parameters, Term
-from fairweather.settings import Strict
+from fairweather.settings import DAY, Strict
 
 _PROBES = 500  # rows that stand for the average sensor and weather
 _SECOND_PRIOR = 0.25  # the second curve's priors, as a share of the first's
@@ -94,6 +94,7 @@ class Model(Strict):
 
         inliers = ridge.weights_ >= min(0.5, np.median(ridge.weights_))
         unexplained = np.var((target - ridge.fitted_)[inliers]) / (np.var(target[inliers]) + 1e-9)
+        fit = level, linear, target, ridge.fitted_
         model = cls(
             lines=lines,
             typical_signal=typical_signal,
@@ -108,6 +109,8 @@ class Model(Strict):
                     lasting=lasting[name],
                     episodes=episodes.get(name, []),
                     paired=spells(days[rows]),
+                    line=Line.fit(*(each[rows[inliers[rows]]] for each in fit)),
+                    memory=parameters.episode_memory / DAY,
                 )
                 for name, rows in pairs.groupby("sensor").indices.items()
                 if "sensor" in parameters.terms
@@ -189,12 +192,17 @@ class Model(Strict):
         days = readings["day"].to_numpy() if days is None else days
         linear = columns[:, self.covariates.linear]
         offset, gain = np.full((2, len(readings)), np.nan)
+        share, intercept, slope = np.zeros((3, len(readings)))
         for terms, rows in self._known(readings):
             offset[rows], gain[rows] = terms.at(days[rows], linear[rows])
+            share[rows], slope[rows] = terms.line_share(days[rows]), terms.line.slope
+            intercept[rows] = terms.line.intercept + linear[rows] @ terms.line.responses
 
         def curve(level: Floats) -> Floats:
             first = self.fleet(level, columns)
-            return np.where(np.isnan(offset), first, self.known(first, columns, gain) + offset)
+            own = self.known(first, columns, gain) + offset
+            own += share * (intercept + slope * level - own)
+            return np.where(np.isnan(offset), first, own)
 
         return curve
 

@@ -9,7 +9,7 @@ from fairweather.analyses.calibrate.model.regression import Floats
 from fairweather.settings import Strict
 
 _SPIKE = 10  # times as far from the median as nine values in ten are
-_ROWS_A_TERM = 4  # a sensor with fewer pairs for each coefficient gets the pooled line
+ROWS_A_TERM = 4  # a sensor with fewer pairs for each coefficient gets the pooled line
 
 
 class Lines(Strict):
@@ -34,7 +34,7 @@ class Lines(Strict):
             return np.linalg.lstsq(design[rows], target[rows])[0].tolist()
 
         own = pairs.groupby("sensor").indices.items()
-        sensors = {n: line(rows) for n, rows in own if len(rows) >= _ROWS_A_TERM * design.shape[1]}
+        sensors = {n: line(rows) for n, rows in own if len(rows) >= ROWS_A_TERM * design.shape[1]}
         return cls(means=dict(means), pooled=line(np.arange(len(pairs))), sensors=sensors)
 
     def predict(self, readings: pd.DataFrame) -> Floats:
