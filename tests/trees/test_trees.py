@@ -8,7 +8,7 @@ from sklearn.tree import DecisionTreeClassifier
 from fairweather.analyses.trees.apply import grow_trees
 from fairweather.analyses.trees.examples import gather
 from fairweather.analyses.trees.section import section
-from fairweather.analyses.trees.train import train
+from fairweather.analyses.trees.train import fit, train
 from fairweather.config import defaults
 from fairweather.errors import UserError
 from fairweather.modelling.tree import tree_nodes
@@ -58,6 +58,18 @@ def test_text_is_classified_and_numbers_are_regressed(table, make_record):
         "tree_2",
         "importances_2",
     ]
+
+
+@pytest.mark.parametrize("target", ["price", "kind"])
+def test_a_deep_tree_cut_short_answers_as_a_shallow_one(table, make_record, target):
+    table["price"] += np.random.default_rng(1).normal(size=200)
+    examples = gather(make_record(table), target, defaults("trees", targets={target: {}}))
+    rows, depths = examples.rows, [0, 1, 2, 8]
+    cut = fit(rows, examples, 8, 0).predict_by_depth(rows, depths)
+    for depth, answers in zip(depths, cut.T, strict=True):
+        assert answers.tolist() == pytest.approx(
+            fit(rows, examples, depth, 0).predict(rows).tolist()
+        )
 
 
 def test_duplicates_earn_no_score_and_noise_gets_the_naive_answer(make_record):

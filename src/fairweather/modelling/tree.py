@@ -1,16 +1,21 @@
 """A fitted decision tree as a table of nodes, which can be saved, read and drawn."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
-from sklearn.tree import BaseDecisionTree
+
+if TYPE_CHECKING:
+    from sklearn.tree import BaseDecisionTree
 
 LEAF = -1  # scikit-learn's mark for "no child"
 
 
 def tree_nodes(
-    fitted: BaseDecisionTree, features: Sequence[str], classes: Sequence[str] | None, depth: int = 3
+    fitted: "BaseDecisionTree",
+    features: Sequence[str],
+    classes: Sequence[str] | None,
+    depth: int = 3,
 ) -> pd.DataFrame:
     """List the nodes of a tree down to `depth`, each before its children, "yes" before "no".
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from fairweather.analyses.trees.examples import Examples
 from fairweather.analyses.trees.settings import Settings
-from fairweather.analyses.trees.train import Tree, fit, train
+from fairweather.analyses.trees.train import Tree, train
 from fairweather.modelling.intervals import Conformal
 from fairweather.modelling.scores import (
     SELECTED,
@@ -24,7 +24,7 @@ def hold_out(examples: Examples, settings: Settings) -> pd.DataFrame:
         found = test.filter(["site", "time"]).assign(
             observed=test[examples.target],
             predicted=tree.predict(test),
-            baseline=fit(known, examples, 0, settings.seed).predict(test),
+            baseline=tree.predict_by_depth(test, [0])[:, 0],
         )
         if examples.classifies:
             found["probability"] = tree.estimator.predict_proba(tree.inputs(test)).max(axis=1)

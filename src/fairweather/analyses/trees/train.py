@@ -1,30 +1,46 @@
 """Fit one target's tree, at the depth that does best on held-out rows."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.tree import BaseDecisionTree, DecisionTreeClassifier, DecisionTreeRegressor
 
 from fairweather.analyses.trees.examples import Examples
 from fairweather.analyses.trees.settings import Settings
 from fairweather.modelling.selection import choose
 from fairweather.modelling.splitters import cross_fit
 
+if TYPE_CHECKING:
+    from sklearn.tree import BaseDecisionTree
+
 
 class Tree(NamedTuple):
     """A fitted tree, and the power of two by which each feature was divided for it."""
 
-    estimator: BaseDecisionTree
+    estimator: "BaseDecisionTree"
     scale: pd.Series
 
     def inputs(self, rows: pd.DataFrame) -> np.ndarray:
         """The features in the range of single precision, in which scikit-learn's trees work."""
-        return (rows[self.scale.index] / self.scale).clip(-1e30, 1e30).to_numpy()
+        scale = self.scale.to_numpy()
+        return rows[self.scale.index].to_numpy().clip(-1e30 * scale, 1e30 * scale) / scale
 
     def predict(self, rows: pd.DataFrame) -> np.ndarray:
         """Each row's class or number."""
         return self.estimator.predict(self.inputs(rows))
+
+    def predict_by_depth(self, rows: pd.DataFrame, depths: list[int]) -> np.ndarray:
+        """Each row's answer if the tree were cut at each depth: (rows, depths).
+
+        Trees are grown greedily, so the top of a deep one is a shallow one.
+        """
+        paths, values = self.estimator.decision_path(self.inputs(rows)), self.estimator.tree_.value
+        nodes = paths.indices[
+            np.minimum(paths.indptr[:-1, None] + depths, paths.indptr[1:, None] - 1)
+        ]
+        if hasattr(self.estimator, "classes_"):
+            return self.estimator.classes_[values[:, 0].argmax(axis=1)][nodes]
+        return values[nodes, 0, 0]
 
 
 def train(rows: pd.DataFrame, examples: Examples, settings: Settings) -> Tree:
@@ -32,20 +48,23 @@ def train(rows: pd.DataFrame, examples: Examples, settings: Settings) -> Tree:
     if depth := settings.targets[examples.target].depth:
         return fit(rows, examples, depth, settings.seed)
 
-    def losses(known: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
-        observed, depths = test[examples.target], [0, *sorted(settings.depths)]
-        trees = {depth: fit(known, examples, depth, settings.seed) for depth in depths}
-        predicted = pd.DataFrame({n: tree.predict(test) for n, tree in trees.items()}, test.index)
-        if examples.classifies:
-            return predicted.ne(observed, axis=0).astype(float)
-        return predicted.sub(observed, axis=0) ** 2
+    depths = sorted({0, *settings.depths})
 
-    held_out = cross_fit(losses, rows, examples.splitter).drop(columns=["validation", "fold"])
+    def losses(known: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
+        predicted = fit(known, examples, depths[-1], settings.seed).predict_by_depth(test, depths)
+        observed = test[[examples.target]].to_numpy()
+        loss = predicted != observed if examples.classifies else (predicted - observed) ** 2
+        return pd.DataFrame(loss, columns=depths, dtype=float)
+
+    held_out = cross_fit(losses, rows, examples.splitter)[depths]
     return fit(rows, examples, choose(dict(held_out), settings.margin), settings.seed)
 
 
 def fit(rows: pd.DataFrame, examples: Examples, depth: int, seed: int) -> Tree:
     """A tree of at most this depth."""
+    # This takes a second, which the job that draws the results is spared.
+    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
     kind = DecisionTreeClassifier if examples.classifies else DecisionTreeRegressor
     estimator = kind(max_depth=depth) if depth else kind(min_samples_split=len(rows) + 2)
     sizes = rows[examples.features].abs().replace(0, np.nan).median().fillna(1)
