@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.signal import lfilter
+from sklearn.cluster import KMeans
 
 from fairweather.analyses.seasons.apply import find_seasons
+from fairweather.analyses.seasons.published import cluster_days
 from fairweather.analyses.seasons.section import section
 from fairweather.config import defaults
 from fairweather.errors import UserError
@@ -68,6 +70,19 @@ def test_the_ranges_hold_the_true_starts_and_widen_with_noise(make_record):
     assert calm.eval(doubt).max() <= 4 < noisy.eval(doubt).mean() < 30
 
 
+@pytest.mark.parametrize("k", [1, 3, 8])
+def test_the_clusters_are_scikit_learns(k):
+    days = np.random.default_rng(k).random((365, 3))
+    peer = KMeans(k, init=days[np.arange(k) * (365 // k)], n_init=1, tol=0).fit(days)
+    assert cluster_days(days, k).labels.tolist() == peer.labels_.tolist()
+
+
+def test_clusters_that_start_on_equal_days_still_part():
+    days = np.zeros((365, 1))
+    days[200:210], days[300:310] = 0.5, 1
+    assert sorted(cluster_days(days, 3).centroids.ravel()) == [0, 0.5, 1]
+
+
 def test_noise_has_no_seasons(make_record, tmp_path):
     table = three_seasons()[["time"]]
     table["air_temperature"] = np.random.default_rng(1).normal(size=len(table))
@@ -95,8 +110,10 @@ def test_the_score_is_that_of_the_calendar_on_other_years(make_record):
         record = make_record(table.assign(air_temperature=others), "1D")
         seasons = recommended(find_seasons(record, settings(min_years=2)))
         means = seasons["mean_air_temperature"].repeat(seasons["days"])
-        errors += np.square(observed - np.roll(means, seasons["start_day"].iloc[0] - 1)).sum()
-        totals += np.square(observed - others.mean()).sum()
+        calendar = np.roll(means, seasons["start_day"].iloc[0] - 1)
+        width = np.ptp(np.delete(years, year, axis=0).mean(axis=0))  # of the other years alone
+        errors += np.square((observed - calendar) / width).sum()
+        totals += np.square((observed - others.mean()) / width).sum()
     scores = find_seasons(make_record(table, "1D"), settings()).scores
     reported = scores.query("model == 'selected' and metric == 'explained'")["value"].item()
     assert reported == pytest.approx(1 - errors / totals)

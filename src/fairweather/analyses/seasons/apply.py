@@ -74,12 +74,12 @@ def _divide(years: Floats, variables: Variables, settings: Settings) -> list[pd.
     days = pd.RangeIndex(1, DAYS + 1, name="day")
     climate = pd.DataFrame(np.nanmean(years, axis=0), days, list(variables))
     low, width = climate.min().to_numpy(), np.ptp(climate.to_numpy(), axis=0)
-    scaled, years = (climate.to_numpy() - low) / width, (years - low) / width
+    scaled = (climate.to_numpy() - low) / width
     climatology = climate.stack().rename_axis(["day", "variable"]).reset_index(name="mean")
     climatology["unit"] = [variables[name].unit for name in climatology["variable"]]
     climatology["scaled"] = scaled.ravel()
     climatology["years"] = np.isfinite(years).sum(axis=0).ravel()
-    if max(settings.k) > (distinct := len(np.unique(scaled, axis=0))):
+    if max(settings.k) > (distinct := len(np.unique(scaled.round(12), axis=0))):
         raise UserError(
             f"seasons.k: {max(settings.k)} clusters need as many different days, and the "
             f"climatology has {distinct}. Ask for fewer, or add a variable."
@@ -117,13 +117,13 @@ def _divide(years: Floats, variables: Variables, settings: Settings) -> list[pd.
         scores += score_rows(K_MEANS, TRAINING_ROWS, cluster_scores(found, scaled), k=k)
     asked = sorted(set(settings.k))
     labels = pd.concat(
-        pd.DataFrame({"k": k, "day": days, "label": clusters[k].labels_, "season": season.get(k)})
+        pd.DataFrame({"k": k, "day": days, "label": clusters[k].labels, "season": season.get(k)})
         for k in asked
     ).astype({"season": "Int64"})
     centroids = pd.DataFrame(
         {"k": k, "label": label, "variable": name, "scaled": at, "mean": low[i] + at * width[i]}
         for k in asked
-        for label, centroid in enumerate(clusters[k].cluster_centers_)
+        for label, centroid in enumerate(clusters[k].centroids)
         for i, (name, at) in enumerate(zip(variables, centroid, strict=True))
     )
     return [climatology, labels, centroids, pd.concat(calendar), pd.DataFrame(scores)]

@@ -40,8 +40,14 @@ def average_years(years: Floats, weights: NDArray[np.integer], whole: bool = Tru
     climates, days = totals / np.where(counts > 0, counts, np.nan), np.arange(DAYS)
     for row, variable in np.argwhere(np.isnan(climates).any(axis=1) & whole):
         values, known = climates[row, :, variable], counts[row, :, variable] > 0
-        values[:] = np.interp(days, days[known], values[known], period=DAYS) if known.any() else 0.5
+        values[:] = np.interp(days, days[known], values[known], period=DAYS) if known.any() else 0
     return climates
+
+
+def rescale(climates: Floats, by: Floats) -> Floats:
+    """Climatologies, (n, day, variable), on the scales on which those of `by` run from 0 to 1."""
+    low, width = by.min(axis=1, keepdims=True), np.ptp(by, axis=1, keepdims=True)
+    return (climates - low) / np.where(width > 1e-12 * np.abs(low), width, np.inf)
 
 
 def why_unusable(years: Floats, min_years: int) -> str | None:

@@ -1,6 +1,6 @@
 """Choose the number of seasons and score it on held-out years, and say how sure each start is.
 
-`years` is an array of (year, day, variable), on the climatology's scale of 0 to 1.
+`years` is an array of (year, day, variable). Each fold and draw is scaled by its own years alone.
 """
 
 from typing import Any
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from fairweather.analyses.seasons import model
-from fairweather.analyses.seasons.climatology import DAYS, average_years
+from fairweather.analyses.seasons.climatology import DAYS, average_years, rescale
 from fairweather.analyses.seasons.settings import Settings
 from fairweather.modelling.cycles import Floats
 from fairweather.modelling.scores import SELECTED, score_rows
@@ -62,7 +62,7 @@ def resample(years: Floats, most: int, settings: Settings) -> dict[int, Position
     """For each k, the divisions of bootstrap samples of whole years, as (draws, k)."""
     rng, even = np.random.default_rng(settings.seed), np.full(len(years), 1 / len(years))
     climates = average_years(years, rng.multinomial(len(years), even, settings.resamples))
-    return model.coarse_divisions(climates, most, settings.shortest_days)
+    return model.coarse_divisions(rescale(climates, climates), most, settings.shortest_days)
 
 
 def start_margins(starts: Positions, resampled: Positions, coverage: float) -> Positions:
@@ -81,4 +81,5 @@ def _folds(years: Floats, settings: Settings) -> tuple[Any, Floats, Floats]:
     """Which years each fold trains on, their climatology, and that of the years held out."""
     fold = Groups("year", settings.folds).assign(pd.DataFrame({"year": range(len(years))}))
     kept = fold != np.unique(fold)[:, None]
-    return kept, average_years(years, 1 * kept), average_years(years, 1 - kept, whole=False)
+    train, test = average_years(years, 1 * kept), average_years(years, 1 - kept, whole=False)
+    return kept, rescale(train, train), rescale(test, train)
