@@ -85,6 +85,18 @@ def test_a_shift_with_no_pairs_is_undone_by_the_size_that_the_checks_found(coloc
     assert rows["pm25"].mean() == pytest.approx(table["air"][shifted].mean(), rel=0.1)
 
 
+def test_held_out_estimates_do_not_use_the_size_that_the_checks_found(colocation, calibrate):
+    table = colocation(hours=300)
+    shifted = table.index >= 150
+    table.loc[shifted, "pm25_sensor"] *= 0.4
+    start, end = table.loc[shifted, "time"].agg(["min", "max"])
+    shift = {"site": "s0", "variable": "pm25_sensor", "kind": "shift", "start": start, "end": end}
+    right, wrong = (calibrate(table, findings=[shift | {"scale": scale}]) for scale in (2.5, 9))
+    assert right.heldout["selected"].tolist() == wrong.heldout["selected"].tolist()
+    (sized,) = wrong.model.root["pm25"].estimator.instrument.episodes
+    assert sized.scale == pytest.approx(2.5, rel=0.1)
+
+
 def test_a_new_purpleair_gets_epas_equation_where_units_differ_around_it(colocation, calibrate):
     table = colocation(gains=(1, 1, 1, 1), hours=300)
     gain = table["site"].map({"s0": 1.2, "s1": 0.8, "s2": 1.0, "s3": 1.0})

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from benchmarks.calibrate import PURPLEAIRS, deployed, hide, pairs_of, settings_for
+from benchmarks.calibrate import LINE, PURPLEAIRS, deployed, hide, pairs_of, settings_for
 from fairweather import PIPELINE, calibrate
 from fairweather.config import defaults
 from fairweather.storage import read_table
@@ -59,6 +59,16 @@ def test_a_fortnights_colocation_holds_in_the_weeks_around_it(example, name):
     found = pd.DataFrame(deployed(name, example(name)))
     assert (found["over the line"] < 1.05).all()
     assert found["coverage"].between(0.83, 0.96).all()
+
+
+@pytest.mark.slow
+def test_three_weeks_of_toucans_pm25_beat_the_line_in_the_cleaner_days_after(example):
+    record, settings = example("toucan"), settings_for("toucan")
+    pairs, instrument = next(pairs_of(record, settings))
+    late = pairs["day"] > pairs["day"].quantile(0.7)
+    found = hide(record, pairs, instrument, ~late, late, settings)
+    assert found["selected"] < found[LINE]
+    assert 0.85 <= found["coverage"] <= 0.95
 
 
 @pytest.mark.slow

@@ -1,5 +1,6 @@
 """From a record to its calibrations, the calibrated values and their evidence."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
@@ -24,6 +25,8 @@ from fairweather.analyses.calibrate.settings import Settings
 from fairweather.analyses.calibrate.summaries import daily_table, sensor_table
 from fairweather.analyses.calibrate.train import Calibration, Calibrations
 from fairweather.record import Record
+
+log = logging.getLogger(__name__)
 
 _CHUNK = 100_000  # rows at a time, which bounds memory
 _NOTHING = pd.DataFrame(columns=["model", "validation", "metric", "value", "variable"])
@@ -91,15 +94,15 @@ def calibrate(
         calibrations[name] = calibration.model_copy(
             update={"named_in_config": sorted(named_in_config)}
         )
-        rows = values[name] = apply(
-            calibration, _beside_monitors(instrument, whole, settings), whole
-        )
+        log.info("calibrating %s", name)
+        readings = instrument.read(whole)
+        readings = with_reference(readings, find_monitors(readings, whole.sites, settings))
+        rows = values[name] = apply(calibration, readings, whole)
         known = found["heldout"].query("use == 'known'") if found else _NOTHING
         found["sensors"] = sensor_table(rows, pairs, known, instrument, settings)
         found["daily"] = daily_table(rows, name, record, settings.completeness)
-        # With no name and no episodes, a sensor gets the fleet's curve, which follows no drift.
-        plain = _beside_monitors(instrument.model_copy(update={"episodes": ()}), whole, settings)
-        found["drift"] = sensor_drift(apply(calibration, plain.assign(sensor=""), whole))
+        # With no name, a sensor gets the fleet's curve, which follows no shift and no drift.
+        found["drift"] = sensor_drift(apply(calibration, readings.assign(sensor=""), whole))
         found["trends"] = drift_trends(found["drift"], {each.site for each in instrument.episodes})
         for key, table in found.items():
             tables[key].append(table.assign(variable=name))
@@ -136,11 +139,6 @@ def gather(values: Mapping[str, pd.DataFrame], record: Record) -> pd.DataFrame:
         table["aqi_category"] = aqi_category(table["pm25"].to_numpy())
     table.attrs["units"] = units
     return table
-
-
-def _beside_monitors(instrument: Instrument, record: Record, settings: Settings) -> pd.DataFrame:
-    readings = instrument.read(record)
-    return with_reference(readings, find_monitors(readings, record.sites, settings))
 
 
 def _train(

@@ -11,8 +11,9 @@ from fairweather.analyses.calibrate.model.lines import Lines
 from fairweather.analyses.calibrate.published.aqi import aqi_category
 from fairweather.analyses.calibrate.published.lesson import lesson_estimates
 from fairweather.analyses.calibrate.published.purpleair import epa_2021, fire_and_smoke
-from fairweather.analyses.calibrate.readings import Instrument
+from fairweather.analyses.calibrate.readings import WEATHER, Instrument
 from fairweather.analyses.calibrate.settings import Settings
+from fairweather.analyses.calibrate.shifts import unsized
 from fairweather.analyses.calibrate.train import Calibration, Estimator
 from fairweather.modelling.scores import SELECTED, coverage, regression_scores, score_rows
 from fairweather.modelling.splitters import Crossed, Groups, RowBlocks, Splitter, TimeBlocks
@@ -64,12 +65,15 @@ def cross_validate(
     `selected`, `lower` and `upper` are what `Calibration.predict` gives, with the method chosen
     and the intervals sized without the fold's own pairs.
     """
-    folds = []
+    folds, blind = [], unsized(instrument)
+    # Episodes are a known sensor's alone, so fitting them would change no new sensor's value.
+    lasting = {"terms": [term for term in settings.model.terms if term != "episodes"]}
+    for_new = settings.model_copy(update={"model": settings.model.model_copy(update=lasting)})
     for use, splitter in splitters(pairs, instrument.step, settings).items():
-        log.info("Validating %s on %s", instrument.pollutant, splitter.label)
         for number, (trained, tested) in enumerate(splitter.split(pairs)):
+            log.info("scoring %s on %s, fold %d", instrument.pollutant, splitter.label, number + 1)
             train, test = pairs.iloc[trained], pairs.iloc[tested]
-            estimator = Estimator.fit(train, instrument, settings)
+            estimator = Estimator.fit(train, blind, for_new if use == "new" else settings)
             found = {
                 **test.filter(
                     ["site", "time", "monitor", "reference", "sensor", "flag", *CONDITIONS]
@@ -80,20 +84,25 @@ def cross_validate(
                 "days_unseen": estimator.days_unseen(test),
                 **{method: estimator.predict(method, test)[0] for method in estimator.methods},
                 **baselines(train, test, instrument, settings),
+                "unsized": (test["sensor"] != test["site"]) & ~estimator.knows(test),
             }
             folds.append((estimator, test, pd.DataFrame(found)))
     heldout, applied = pd.concat(found for *_, found in folds), []
-    held = dict(list(heldout.groupby("use")))
+    # A shift that was held out whole is scored uncorrected. In use it is corrected, so such
+    # errors size no interval.
+    usable = heldout.pop("unsized").pipe(lambda lost: ~lost | (lost.mean() > 0.5))
+    held = dict(list(heldout[usable].groupby("use")))
     for estimator, test, _ in folds:
         uses = {
             "known" if knows or "new" not in held else "new" for knows in set(estimator.knows(test))
         }
-        others = {use: held[use].drop(test.index) for use in uses}
+        others = {use: held[use].drop(test.index, errors="ignore") for use in uses}
         applied.append(Calibration.select(estimator, others, settings).predict(test))
     ends = pd.concat(applied).rename(columns={"value": SELECTED})[[SELECTED, "lower", "upper"]]
     heldout = pd.concat([heldout, ends], axis=1).drop(
         columns=["epa", "sensor", *CONDITIONS], errors="ignore"
     )
+    log.info("fitting %s to all the pairs", instrument.pollutant)
     calibration = Calibration.select(Estimator.fit(pairs, instrument, settings), held, settings)
     return calibration, heldout.rename_axis("pair").reset_index()
 
@@ -121,9 +130,8 @@ def baselines(
     train: pd.DataFrame, test: pd.DataFrame, instrument: Instrument, settings: Settings
 ) -> dict[str, np.ndarray]:
     """The usual lines, the lesson's models and EPA's equations, where they have their inputs."""
-    as_read = [rows.assign(signal=rows["raw"], sensor=rows["site"]) for rows in (train, test)]
-    lines = Lines.fit(as_read[0], ["humidity", "temperature"])
-    found = {"line for each sensor": lines.predict(as_read[1])}
+    seen, asked = (rows.assign(signal=rows["raw"], sensor=rows["site"]) for rows in (train, test))
+    found = {"line for each sensor": Lines.fit(seen, WEATHER).predict(asked)}
     if instrument.pollutant == "pm25":
         found |= lesson_estimates(train, test, settings)
     if instrument.purpleair:

@@ -4,9 +4,8 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+import scipy  # loads a submodule when it is first used
 from pydantic import Field
-from scipy.ndimage import gaussian_filter1d
-from scipy.optimize import nnls
 
 from fairweather.analyses.calibrate.model.regression import Floats
 from fairweather.modelling.intervals import Conformal
@@ -79,7 +78,8 @@ def _line_through_sizes(level: Floats, sizes: Floats) -> tuple[float, float]:
     floor, share = usual, 0.0
     for _ in range(4):
         scale = floor + share * level
-        line = nnls(np.column_stack([1 / scale, level / scale]), np.minimum(sizes / scale, 5))[0]
+        design = np.column_stack([1 / scale, level / scale])
+        line = scipy.optimize.nnls(design, np.minimum(sizes / scale, 5))[0]
         floor, share = np.maximum(line, [usual / 10, 0])
     return floor, share
 
@@ -92,13 +92,12 @@ def _profile(
     low = values[given].min()
     bins = np.rint((values[given] - low) / (width / 2)).astype(int)
     total, count = (
-        gaussian_filter1d(np.bincount(bins, each), 2, mode="constant")
-        * 5  # the kernel's peak is 1/5
+        # The kernel's peak is 1/5, and a row should count as one.
+        5 * scipy.ndimage.gaussian_filter1d(np.bincount(bins, each), 2, mode="constant")
         for each in (sizes[given], np.ones(len(bins)))
     )
-    return (low + np.arange(len(total)) * width / 2).tolist(), (
-        (total + prior) / (count + prior)
-    ).tolist()
+    centres = low + np.arange(len(total)) * width / 2
+    return centres.tolist(), ((total + prior) / (count + prior)).tolist()
 
 
 def _factor(values: Floats, profile: tuple[list[float], list[float]]) -> Floats:

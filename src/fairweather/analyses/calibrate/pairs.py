@@ -7,10 +7,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from fairweather.analyses.calibrate.clock import MonitorClock, check_clocks
-from fairweather.analyses.calibrate.readings import Instrument
+from fairweather.analyses.calibrate.readings import WEATHER, Instrument
 from fairweather.analyses.calibrate.settings import Settings
 from fairweather.errors import UserError, nearest
 from fairweather.record import Record
@@ -19,7 +18,6 @@ from fairweather.record.sites import Site
 from fairweather.resample import coarsen
 from fairweather.settings import DAY, HOUR
 
-_WEATHER = ["humidity", "temperature"]
 _STEADY_DAYS = 30  # a sensor's zero is taken to hold this long, in judging whether it is fit
 _NEIGHBOURS = 100  # a monitor is looked for among this many nearest sites
 
@@ -158,10 +156,10 @@ def with_reference(readings: pd.DataFrame, monitors: dict[str, str]) -> pd.DataF
         reference = readings["reference"].where(monitor == readings["site"])
         return readings.assign(reference=reference, monitor=monitor)
     wanted = pd.DataFrame({"site": monitor, "time": readings["time"]})
-    there = wanted.merge(readings[["site", "time", "reference", *_WEATHER]], how="left")
+    there = wanted.merge(readings[["site", "time", "reference", *WEATHER]], how="left")
     there.index = readings.index
-    has_own = readings.groupby("site")[_WEATHER].transform("count") > 0
-    weather = readings[_WEATHER].where(has_own, there[_WEATHER])
+    has_own = readings.groupby("site")[WEATHER].transform("count") > 0
+    weather = readings[WEATHER].where(has_own, there[WEATHER])
     return readings.assign(reference=there["reference"], monitor=monitor, **weather)
 
 
@@ -176,7 +174,7 @@ def _merge_shared_monitors(pairs: pd.DataFrame) -> pd.DataFrame:
     # Separate monitors agree exactly now and then; copies agree on every step that they share.
     links = shares[shares > 0.3].index.to_frame().to_numpy().T
     graph = sparse.coo_array(([1] * links.shape[1], links), shape=(len(names), len(names)))
-    groups = connected_components(graph, directed=False)[1]
+    groups = sparse.csgraph.connected_components(graph, directed=False)[1]
     return pairs.assign(
         monitor=pd.Series(names).groupby(groups).transform("first").to_numpy()[codes]
     )

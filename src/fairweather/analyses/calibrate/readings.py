@@ -13,8 +13,10 @@ from fairweather.record import Record
 from fairweather.settings import DAY, HOUR, Duration, Strict
 
 FLAGS = ("ok", "suspect", "unfit", "missing")
+#: The columns that every correction may use.
+WEATHER = ["humidity", "temperature"]
 
-_WEATHER = {
+_QUANTITIES = {
     "humidity": "relative_humidity",
     "temperature": "air_temperature",
     "dew_point": "dew_point",
@@ -31,7 +33,12 @@ class Episode(Strict):
     """None if it lasts to the sensor's last reading, and so presumably beyond."""
     scale: float = 1
     offset: float = 0
-    """What undoes a shift. The sensor's terms refine it, where it has pairs."""
+    """What undoes a shift."""
+
+    @property
+    def sensor(self) -> str:
+        """The name under which its rows have terms: a shift makes another sensor of a site."""
+        return f"{self.site}, shift at day {self.start:.3f}" if self.kind == "shift" else self.site
 
 
 class Instrument(Strict):
@@ -116,7 +123,7 @@ class Instrument(Strict):
             raw=sensor.fillna(atm),
             signal=sensor.fillna(atm),
             reference=column(record.find(f"{self.pollutant}_reference")),
-            **{name: column(record.find(quantity)) for name, quantity in _WEATHER.items()},
+            **{name: column(record.find(quantity)) for name, quantity in _QUANTITIES.items()},
         )
         if record.step:
             readings["day"] = _days(readings["time"])
@@ -129,22 +136,21 @@ class Instrument(Strict):
         )
 
     def _judged(self, readings: pd.DataFrame, record: Record) -> pd.DataFrame:
-        """Add `flag` and `sensor`, and undo the shifts in `signal`."""
+        """Add `flag` and `sensor`."""
         suspect = np.zeros(len(readings), bool)
         for name in filter(None, map(record.find, self.quantities)):
             suspect |= np.asarray(record.table.get(f"{name}_flag", "ok") == "suspect")
-        names, signal = (readings[column].to_numpy(copy=True) for column in ("site", "signal"))
+        names, signal = readings["site"].to_numpy(copy=True), readings["signal"].to_numpy()
         days, sites = readings["day"].to_numpy(), readings.groupby("site").indices
-        for number, episode in enumerate(self.episodes, start=1):
+        for episode in self.episodes:
             rows = sites.get(episode.site, np.empty(0, int))
             rows = rows[(days[rows] >= episode.start) & (days[rows] <= (episode.end or np.inf))]
             suspect[rows] = True
             if episode.kind == "shift":
-                names[rows] = f"{episode.site}, shift {number}"
-                signal[rows] = episode.scale * signal[rows] + episode.offset
+                names[rows] = episode.sensor
         states = [np.isnan(signal), readings["site"].isin(self.unfit) | self.none_fit, suspect]
         flag = pd.Categorical.from_codes(np.select(states, [3, 2, 1], 0), FLAGS)
-        return readings.assign(signal=signal, sensor=names, flag=flag)
+        return readings.assign(sensor=names, flag=flag)
 
     def with_history(self, readings: pd.DataFrame, step: timedelta | None) -> pd.DataFrame:
         """Add how each row differs from those around it. Each site is on a whole grid of `step`.
@@ -152,9 +158,7 @@ class Instrument(Strict):
         The readings before and after tell noise from a change in the air, and make up for a
         monitor that samples only part of its hour. A cell also feels a change of weather late.
         """
-        inputs = readings[["humidity", "temperature"]].assign(
-            signal=self._compressed(readings["signal"])
-        )
+        inputs = readings[WEATHER].assign(signal=self._compressed(readings["signal"]))
         # Readings are compared over the same times on any step, so that one model fits all steps.
         rows = max(max(self.step or HOUR, HOUR) // step, 1) if step else 1
         own = _running_mean(inputs, readings["site"], rows, centred=True)

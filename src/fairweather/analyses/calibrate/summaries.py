@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from fairweather.analyses.calibrate.model.lines import Lines
+from fairweather.analyses.calibrate.model.lines import Lines, spell_line
 from fairweather.analyses.calibrate.pairs import explained
 from fairweather.analyses.calibrate.published.aqi import SCALES, category, daily_index
 from fairweather.analyses.calibrate.readings import FLAGS, Instrument
@@ -104,13 +104,8 @@ def _nearest_lines(rows: pd.DataFrame, instrument: Instrument) -> pd.DataFrame:
     squares = ((lines.predict(rows) - rows["value"]) ** 2).groupby(rows["site"]).mean()
     texts = {}
     for site, (middle, *slopes) in lines.sensors.items():
-        terms = zip(slopes, words.values(), strict=True)
-        text = "".join(
-            f" {'−+'[int(b > 0)]} {abs(b):.4g} × {word}" for b, word in terms if abs(b) > 1e-9
-        )
-        texts[site] = (
-            f"{middle - np.dot(slopes, [*lines.means.values()]):z.2f}".replace("-", "−") + text
-        )
+        terms = {word: b for word, b in zip(words.values(), slopes, strict=True) if abs(b) > 1e-9}
+        texts[site] = spell_line(middle - np.dot(slopes, [*lines.means.values()]), terms, ".4g")
     return pd.DataFrame(
         {"line": pd.Series(texts, dtype="str"), "line_rmse": squares[list(texts)] ** 0.5}
     )

@@ -13,6 +13,7 @@ from fairweather.analyses.calibrate.model.regression import Floats
 from fairweather.analyses.calibrate.published import purpleair
 from fairweather.analyses.calibrate.readings import Instrument
 from fairweather.analyses.calibrate.settings import Settings
+from fairweather.analyses.calibrate.shifts import sized_on, undo
 from fairweather.modelling.intervals import Conformal
 from fairweather.modelling.selection import choose
 from fairweather.settings import Strict
@@ -41,9 +42,9 @@ class Estimator(Strict):
     def fit(cls, pairs: pd.DataFrame, instrument: Instrument, settings: Settings) -> Self:
         """Fit the model to pairs that are in order of site and time."""
         slope = purpleair.EPA_SLOPE if instrument.purpleair else None
-        return cls(
-            instrument=instrument, model=Model.fit(pairs, settings.model, instrument.gas, slope)
-        )
+        instrument = sized_on(instrument, pairs, settings.min_pairs // 4)
+        model = Model.fit(undo(instrument, pairs), settings.model, instrument.gas, slope)
+        return cls(instrument=instrument, model=model)
 
     @property
     def methods(self) -> list[Method]:
@@ -65,7 +66,7 @@ class Estimator(Strict):
         if method == "epa":
             values, source = purpleair.correct_purpleair(readings)
         elif method == "fairweather" and self.model:
-            values = self.model.predict(readings)
+            values = self.model.predict(undo(self.instrument, readings))
             source = np.where(self.knows(readings), "sensor", "fleet")
         return np.clip(values, *self.instrument.bounds), source
 
@@ -146,7 +147,8 @@ class Calibration(Strict):
             reach += (_STALE - 1) * stale * reach.mean(axis=0)  # a new bias may have either sign
             weather = _NEW_WEATHER * model.covariates.beyond(readings)
             variance += (weather * (model.typical_reference + value)) ** 2
-            beyond = 1 - model.top / np.maximum(model.signal(readings), model.top)
+            signal = model.signal(undo(self.estimator.instrument, readings))
+            beyond = 1 - model.top / np.maximum(signal, model.top)
             variance += (
                 model.drift_std(value, untested) ** 2 + (_EXTRAPOLATION * value * beyond) ** 2
             )

@@ -8,9 +8,14 @@ import pandas as pd
 
 from fairweather.analyses.calibrate.model.covariates import Covariates
 from fairweather.analyses.calibrate.model.curve import Curve, design
-from fairweather.analyses.calibrate.model.lines import Lines
+from fairweather.analyses.calibrate.model.lines import Line, Lines
 from fairweather.analyses.calibrate.model.regression import Design, Floats, RobustRidge
-from fairweather.analyses.calibrate.model.sensor_terms import Line, SensorDesign, SensorTerms, spells
+from fairweather.analyses.calibrate.model.sensor_terms import (
+    Path,
+    SensorDesign,
+    SensorTerms,
+    spells,
+)
 from fairweather.analyses.calibrate.settings import Parameters, Term
 from fairweather.settings import DAY, Strict
 
@@ -58,11 +63,9 @@ class Model(Strict):
         columns, terms = covariates.transform(pairs), covariates.terms
         lines = Lines.fit(pairs, covariates.linear_inputs, robust=True) if gas else None
         signal = lines.predict(pairs) if lines else pairs["signal"].to_numpy()
-        typical_signal, typical_reference = (
-            _typical(signal),
-            _typical(pairs["reference"].to_numpy()),
-        )
-        level, target = signal / typical_signal, pairs["reference"].to_numpy() / typical_reference
+        reference = pairs["reference"].to_numpy()
+        typical_signal, typical_reference = _typical(signal), _typical(reference)
+        level, target = signal / typical_signal, reference / typical_reference
         ridge, curved = RobustRidge(parameters.outlier), "curvature" in parameters.terms
         sensors = pd.factorize(pairs["sensor"])[0]
 
@@ -83,14 +86,7 @@ class Model(Strict):
         second = design(first, columns, terms, curved)
         second = second._replace(prior_std=second.prior_std * _SECOND_PRIOR)
         ridge.fit(second, first, target, ratio.to_numpy() * (first + 1) - 1, sensors, own.design)
-        lasting, episodes = own.unpack(ridge.own_coef_), {}
-        if "episodes" in timed:
-            # These get only what is left: in one fit they would take the weather's share too.
-            own, left = SensorDesign(pairs, first, linear, ["episodes"], parameters), ridge.fitted_
-            last = RobustRidge(parameters.outlier).fit(
-                Design.empty(len(left)), left, target, left, sensors, own.design
-            )
-            episodes = own.unpack(last.own_coef_)
+        lasting = own.unpack(ridge.own_coef_)
 
         inliers = ridge.weights_ >= min(0.5, np.median(ridge.weights_))
         unexplained = np.var((target - ridge.fitted_)[inliers]) / (np.var(target[inliers]) + 1e-9)
@@ -107,7 +103,7 @@ class Model(Strict):
             sensors={
                 name: SensorTerms(
                     lasting=lasting[name],
-                    episodes=episodes.get(name, []),
+                    episodes=[],
                     paired=spells(days[rows]),
                     line=Line.fit(*(each[rows[inliers[rows]]] for each in fit)),
                     memory=parameters.episode_memory / DAY,
@@ -117,7 +113,17 @@ class Model(Strict):
             },
         )
         probes = pairs.iloc[:: 1 + len(pairs) // _PROBES]
-        return model._extended(probes, slope)._with_drift(probes)
+        model = model._extended(probes, slope)
+        if "episodes" in timed:
+            # These get only what is left: in one fit they would take the weather's share too.
+            own, left = SensorDesign(pairs, first, linear, ["episodes"], parameters), ridge.fitted_
+            ridge.fit(Design.empty(len(left)), left, target, left, sensors, own.design)
+            model = model._with_episodes(own.unpack(ridge.own_coef_))
+        return model._with_drift(probes)
+
+    def _with_episodes(self, paths: dict[str, list[Path]]) -> Self:
+        sensors = {n: s.model_copy(update={"episodes": paths[n]}) for n, s in self.sensors.items()}
+        return self.model_copy(update={"sensors": sensors})
 
     def _with_drift(self, probes: pd.DataFrame) -> Self:
         """Compare the corrections of the same rows at either end of their sensor's pairs."""

@@ -4,10 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.sparse.linalg import splu
 
 Floats = NDArray[np.float64]
 
@@ -80,12 +78,14 @@ class RobustRidge:
         groups = design.groups
         if own:
             groups = np.r_[groups, own.groups + groups.max(initial=0) + 1]
+        sensors = np.unique(sensors, return_inverse=True)[1]
+        members = np.split(np.argsort(sensors), np.cumsum(np.bincount(sensors))[:-1])
         self.fitted_, scales = guess, np.ones(len(groups))
         for _ in range(self.max_iter):
             errors = (target - self.fitted_) / self._shape(np.minimum(self.fitted_, target))
-            sizes = pd.Series(np.abs(errors))
-            usual = sizes.groupby(sensors).transform("median").to_numpy()
-            noise = _MAD_TO_STD * np.maximum(usual, max(sizes.median(), 1e-3))
+            sizes = np.abs(errors)
+            usual = np.array([np.median(sizes[rows]) for rows in members])[sensors]
+            noise = _MAD_TO_STD * np.maximum(usual, max(np.median(sizes), 1e-3))
             self.weights_ = 1 / (1 + (errors / (self.outlier * noise)) ** 4)
             inflation = _variance_inflation(
                 errors * self.weights_ / noise, self.batch if own else 1
@@ -120,7 +120,8 @@ class RobustRidge:
         if own:
             whitening = own.whitening / scales[len(prior_std) :, None]
             gram = own.columns.T @ (own.columns * weights[:, None]) + whitening.T @ whitening
-            solve = splu(gram.tocsc(), "MMD_AT_PLUS_A", 0, options={"SymmetricMode": True}).solve
+            options = {"SymmetricMode": True}
+            solve = sparse.linalg.splu(gram.tocsc(), "MMD_AT_PLUS_A", 0, options=options).solve
             across = own.columns.T @ weighted
             coupling, alone = solve(across), solve(own.columns.T @ (weights * target))
             normal, moment = normal - across.T @ coupling, moment - across.T @ alone

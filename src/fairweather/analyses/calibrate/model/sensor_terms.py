@@ -1,13 +1,13 @@
 """Each sensor's own offset, gain and responses, which wander and shrink toward the fleet's."""
 
 from datetime import timedelta
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from fairweather.analyses.calibrate.model.lines import ROWS_A_TERM
+from fairweather.analyses.calibrate.model.lines import Line
 from fairweather.analyses.calibrate.model.regression import Floats, OwnDesign
 from fairweather.analyses.calibrate.settings import Parameters, Term
 from fairweather.record.runs import runs
@@ -25,31 +25,6 @@ class Path(Strict):
     """The knots, in days from 1970."""
     values: list[list[float]]
     """The offset at each knot, then the gain, then any responses to the linear covariates."""
-
-
-class Line(Strict):
-    """A sensor's least-squares line with the weather, and its weight beside the curves.
-
-    The curves' many terms fit the air of the colocation, and some of that will not come again. A
-    mean of two models is safer than either (Bates and Granger 1969, doi:10.1057/jors.1969.103).
-    """
-
-    intercept: float
-    slope: float
-    responses: list[float]
-    share: float
-    """A half if the two fitted the pairs equally well, and falling fast if the curves did better."""
-
-    @classmethod
-    def fit(cls, level: Floats, covariates: Floats, target: Floats, fitted: Floats) -> Self:
-        """Regress `target` on the first two. `fitted` is what the curves made of the same rows."""
-        design = np.column_stack([np.ones(len(level)), level, covariates])
-        coefficients = np.linalg.lstsq(design, target)[0]
-        line, curves = (np.sum((each - target) ** 2) ** 2 for each in (design @ coefficients, fitted))
-        intercept, slope, *responses = coefficients
-        sound = slope > 0 and len(level) >= ROWS_A_TERM * design.shape[1]
-        share = min(curves / (curves + line + 1e-30), 0.5) if sound else 0
-        return cls(intercept=intercept, slope=slope, responses=responses, share=share)
 
 
 class SensorTerms(Strict):

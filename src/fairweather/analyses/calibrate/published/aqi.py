@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from fairweather.analyses.calibrate.means import means
 from fairweather.record import Record
 from fairweather.settings import DAY, HOUR
 
@@ -77,18 +78,19 @@ def daily_index(
     `rows` has `site`, `time` and `column` on steps of at most a day. Each hour, 8-hour mean and
     day needs the share `completeness` of its parts. Gases have no index without hourly values.
     """
-    rows = rows[rows[column].notna()]
-    time = record.local(rows["time"])
-    days = rows[column].groupby([rows["site"], time.normalize().rename("date")])
-    by_hours = {24: days.mean()[days.size() >= completeness * (DAY / step)]}
+
+    def mean_over(length: timedelta) -> pd.Series:
+        table = means(rows[["site", "time", column]], record.timezone, step, length, completeness)
+        return table[column].groupby([table["site"], record.local(table["time"])]).mean()
+
+    by_hours = {24: mean_over(DAY).rename_axis(["site", "date"])}
     found = by_hours[24].to_frame("mean")
     for hours in {scale.hours for scale in SCALES[pollutant]} - {24}:
         by_hours[hours] = found["mean"] * np.nan
         if step <= HOUR and len(found):
-            means = rows[column].groupby([rows["site"], time.floor("h")])
-            hourly = means.mean()[means.size() >= completeness * (HOUR / step)].unstack("site")
+            hourly = mean_over(HOUR).unstack("site").resample("h").mean()
             least = int(np.ceil(completeness * hours))
-            running = hourly.asfreq("h")[::-1].rolling(hours, least).mean()[::-1]
+            running = hourly[::-1].rolling(hours, least).mean()[::-1]
             if pollutant == "o3" and hours > 1:
                 running = running[running.index.hour >= _OZONE_FIRST_HOUR]
             by_hours[hours] = running.resample("D").max().unstack().reindex(found.index)

@@ -1,11 +1,11 @@
 """The lesson "Learning Algorithms" of the University of Washington's CSE 163, as published."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
-from sklearn.linear_model import LinearRegression
-from sklearn.tree import DecisionTreeRegressor
 
+from fairweather.analyses.calibrate.model.lines import spell_line
 from fairweather.analyses.calibrate.model.regression import Floats
 from fairweather.analyses.calibrate.settings import Settings
 from fairweather.modelling.scores import TRAINING_ROWS, regression_scores, score_rows
@@ -13,6 +13,7 @@ from fairweather.modelling.tree import tree_nodes
 from fairweather.physics.humidity import dew_point
 
 _MOST_STEPS = 200
+_FEATURES = ["sensor", "humidity", "temperature", "dew_point"]
 
 
 def follow_lesson(pairs: pd.DataFrame, settings: Settings) -> dict[str, pd.DataFrame]:
@@ -27,17 +28,10 @@ def follow_lesson(pairs: pd.DataFrame, settings: Settings) -> dict[str, pd.DataF
     tried = [*slopes.values(), *descent["slope"]]
     margin = 0.1 * np.ptp(tried)
 
-    features = _features(pairs)
-    models = _fit(features, pairs["reference"], settings)
-    errors = {
-        n: _errors(reference, m.predict(features[each].to_numpy()))
-        for n, (m, each) in models.items()
-    }
-    equations = [
-        {"model": name, "mse": errors[name]["mse"], **_equation(model, inputs)}
-        for name, (model, inputs) in models.items()
-        if isinstance(model, LinearRegression)
-    ]
+    features = _features(pairs, pairs)
+    lines, tree = _fit(features, reference, settings)
+    errors = {n: _errors(reference, each) for n, each in _predict(lines, tree, features).items()}
+    equations = [{"model": n, "mse": errors[n]["mse"], **_equation(e)} for n, e in lines.items()]
     scores = (score_rows(name, TRAINING_ROWS, each) for name, each in (guesses | errors).items())
     return {
         "scores": pd.concat(map(pd.DataFrame, scores)),
@@ -47,7 +41,7 @@ def follow_lesson(pairs: pd.DataFrame, settings: Settings) -> dict[str, pd.DataF
         ),
         "descent": descent,
         "equations": pd.DataFrame(equations),
-        "tree": tree_nodes(*models["tree"], None),
+        "tree": tree_nodes(tree, _FEATURES, None),
     }
 
 
@@ -72,37 +66,47 @@ def lesson_estimates(
     train: pd.DataFrame, test: pd.DataFrame, settings: Settings
 ) -> dict[str, Floats]:
     """The lesson's models, fitted to `train` and applied to `test`."""
-    seen = _features(train)
-    models, features = _fit(seen, train["reference"], settings), _features(test, seen.mean())
-    return {
-        name: model.predict(features[inputs].to_numpy()) for name, (model, inputs) in models.items()
-    }
+    lines, tree = _fit(_features(train, train), train["reference"].to_numpy(), settings)
+    return _predict(lines, tree, _features(test, train))
 
 
-def _features(rows: pd.DataFrame, means: pd.Series | None = None) -> pd.DataFrame:
+def _features(rows: pd.DataFrame, train: pd.DataFrame) -> Floats:
     """The lesson's four variables, as far as there are any, with gaps filled by training means."""
-    names = ["humidity", "temperature", "dew_point"]
-    four = rows[["raw", *names]].to_numpy(copy=True)
-    four[:, 3] = np.where(np.isnan(four[:, 3]), dew_point(four[:, 2], four[:, 1]), four[:, 3])
-    usual = np.nan_to_num(pd.DataFrame(four).mean() if means is None else means)
-    return pd.DataFrame(np.where(np.isnan(four), usual, four), columns=["sensor", *names])
+
+    def four(table: pd.DataFrame) -> Floats:
+        raw, humidity, air, dew = (table[name].to_numpy() for name in ["raw", *_FEATURES[1:]])
+        dew = np.where(np.isnan(dew), dew_point(air, humidity), dew)
+        return np.column_stack([raw, humidity, air, dew])
+
+    values = four(rows)
+    if np.isnan(values).any():
+        values = np.where(np.isnan(values), pd.DataFrame(four(train)).mean().fillna(0), values)
+    return values
 
 
 def _fit(
-    features: pd.DataFrame, reference: pd.Series, settings: Settings
-) -> dict[str, tuple[BaseEstimator, list[str]]]:
-    varying = ["sensor", *(name for name in features.columns[1:] if np.ptp(features[name]))]
-    inputs = {
-        "linear": ["sensor"],
-        "linear with humidity": [name for name in varying if name in ("sensor", "humidity")],
-        "linear with all": varying,
-    }
-    models = {name: (LinearRegression(), each) for name, each in inputs.items()}
+    features: Floats, reference: Floats, settings: Settings
+) -> tuple[dict[str, dict[str, float]], Any]:
+    """The coefficients of each linear regression, and the tree."""
+    # This takes a second, which the job that draws the results is spared.
+    from sklearn.tree import DecisionTreeRegressor
+
+    lines, means = {}, features.mean(axis=0)
+    for name, count in {"linear": 1, "linear with humidity": 2, "linear with all": 4}.items():
+        used = [0, *(n for n in range(1, count) if np.ptp(features[:, n]))]
+        slopes = np.linalg.lstsq((features - means)[:, used], reference)[0]
+        terms = {_FEATURES[n]: slope for n, slope in zip(used, slopes, strict=True)}
+        lines[name] = {"intercept": reference.mean() - means[used] @ slopes, **terms}
     tree = DecisionTreeRegressor(max_depth=settings.tree_depth, random_state=settings.seed)
-    models["tree"] = (tree, list(features))
-    for model, each in models.values():
-        model.fit(features[each].to_numpy(), reference.to_numpy())
-    return models
+    return lines, tree.fit(features, reference)
+
+
+def _predict(lines: dict[str, dict[str, float]], tree: Any, features: Floats) -> dict[str, Floats]:
+    estimates = {
+        name: line["intercept"] + features @ [line.get(each, 0) for each in _FEATURES]
+        for name, line in lines.items()
+    }
+    return estimates | {"tree": tree.predict(features)}
 
 
 def _losses(sensor: Floats, reference: Floats, slopes: Floats) -> pd.DataFrame:
@@ -115,8 +119,6 @@ def _errors(reference: Floats, estimate: Floats) -> dict[str, float]:
     return scores | {"mse": scores["rmse"] ** 2}
 
 
-def _equation(model: LinearRegression, inputs: list[str]) -> dict[str, str | float]:
-    terms = dict(zip(inputs, model.coef_, strict=True))
-    parts = "".join(f" {c:+.3f} × {name.replace('_', ' ')}" for name, c in terms.items())
-    text = f"PM2.5 = {model.intercept_:.2f}{parts.replace('+', '+ ').replace('-', '- ')}"
-    return {"equation": text.replace("-", "−"), "intercept": model.intercept_, **terms}
+def _equation(line: dict[str, float]) -> dict[str, str | float]:
+    slopes = {name.replace("_", " "): line[name] for name in _FEATURES if name in line}
+    return {"equation": f"PM2.5 = {spell_line(line['intercept'], slopes, '.3f')}", **line}

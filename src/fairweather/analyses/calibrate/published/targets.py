@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from fairweather.analyses.calibrate.means import means
 from fairweather.analyses.calibrate.published.aqi import aqi_category, category, daily_index
 from fairweather.modelling.scores import rmse
 from fairweather.record import Record
@@ -35,11 +36,12 @@ def performance_targets(
     `sd` and `cv` measure the precision among sensors beside one monitor, and bear its name.
     """
     tables = {format_duration(step) if step else "row": heldout}
+    monitors = heldout.groupby("site")["monitor"].first()
     for length in (length for length in (HOUR, DAY) if step and step < length):
-        time = record.local(heldout["time"]).floor(length).rename("time")
-        means = heldout.groupby(["monitor", "site", time])[["reference", *STAGES.values()]]
-        whole = means.size() >= completeness * (length / (step or length))
-        tables[format_duration(length)] = means.mean()[whole].reset_index()
+        assert step
+        values = heldout[["site", "time", "reference", *STAGES.values()]]
+        longer = means(values, record.timezone, step, length, completeness)
+        tables[format_duration(length)] = longer.join(monitors, on="site")
     rows = []
     for (averaging, table), (stage, column) in product(tables.items(), STAGES.items()):
         for key, measure in [("site", _accuracy), ("monitor", _precision)][: 2 if step else 1]:
