@@ -22,7 +22,9 @@ def measure(
     """The status of each station. Its last days end with its last reading, however old that is."""
     sites = {}
     by_site = defaultdict(lambda: findings[:0], list(findings.groupby("site")))
-    for station, start, count in zip(stations, *stretches(record.table["site"].array), strict=False):
+    for station, start, count in zip(
+        stations, *stretches(record.table["site"].array), strict=False
+    ):
         assert record.step
         series = [(name, each) for layer in station.layers for name, each in layer.items()]
         ends = [s.time[-1] + s.interval[-1] for _, s in series]

@@ -64,7 +64,7 @@ def _stamp(field: Field) -> str:
 
 def left_out(groups: list[Group], trial: Trial) -> list[str]:
     """The names of the columns that are not read."""
-    used = [field.name for _, reading in trial.readings for field in reading.fields.values()]
+    used = [f.name for _, r in trial.readings for name, f in r.fields.items() if name != UNKNOWN]
     for group in groups:
         used += [group.keys.get("site_column")]
         used += [column.get("from") for column in group.keys.get("columns", {}).values()]
