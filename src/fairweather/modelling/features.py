@@ -3,6 +3,7 @@
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 
@@ -16,10 +17,10 @@ def trailing_mean(values: NDArray[Any], memory: float) -> NDArray[Any]:
 
     It starts from zero, so it suits anomalies. No value may be missing.
     """
-    from scipy.signal import lfilter  # half a second, which most jobs are spared
-
-    decay = np.exp(-1 / memory)
-    return lfilter([1 - decay], [1, -decay], values, axis=0).astype(values.dtype)
+    # Not scipy.signal.lfilter, which takes half a second to import.
+    from_zero = pd.DataFrame(np.insert(values, 0, 0, axis=0))
+    means = from_zero.ewm(alpha=-np.expm1(-1 / memory), adjust=False).mean()
+    return means.to_numpy(values.dtype)[1:].reshape(values.shape)
 
 
 def last_observed(values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:

@@ -146,9 +146,15 @@ class Record:
         if on is None or on == site:
             return values
         assert source.step and self.step
-        times = self.local(self.times(on)) if source.daily else self.times(on)
-        position = (times - source.table["time"].iloc[source.rows[site].start]) / source.step
-        return refine(values, source.step, position.to_numpy(), self.step, self.variables[variable])
+        first = source.table["time"].iloc[source.rows[site].start]
+        if source is self:  # stations share one grid
+            own = self.rows[on]
+            offset = (self.table["time"].iloc[own.start] - first) // self.step
+            position = offset + np.arange(own.stop - own.start, dtype=float)
+        else:
+            times = self.local(self.times(on)) if source.daily else self.times(on)
+            position = ((times - first) / source.step).to_numpy()
+        return refine(values, source.step, position, self.step, self.variables[variable])
 
     def with_references(self) -> "Record":
         """The record with its references as sites of `table`, over the stations' span and step.
