@@ -49,6 +49,16 @@ def test_a_class_that_never_occurs_is_never_filled_in(
     assert any("never observed to be" in block.get("text", "") for block in section.blocks)
 
 
+def test_days_that_read_far_too_cold_are_filled_and_named(run, readings, station):
+    table = readings(40)
+    table.loc[480:575, "sky_minus_ambient"] = -95
+    results, section = run(station(table), thresholds=None)
+    steps = results.cloudiness
+    assert set(steps.loc[steps["signal"] == -95, "model"]) == {"selected"}
+    assert set(steps.loc[steps["time"] < "2020-10-20", "source"]) == {"observed"}
+    assert any("read too cold" in block.get("text", "") for block in section.blocks)
+
+
 def test_a_daily_network_fills_a_site_from_its_neighbours(run, make_record, tmp_path):
     rng = np.random.default_rng(0)
     days = pd.DataFrame(

@@ -5,11 +5,13 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import expit
 
 from benchmarks.storms import training_record
 from fairweather import find_storms
 from fairweather.analyses.storms.evaluate import evaluate, simulation_study
 from fairweather.analyses.storms.matching import measure
+from fairweather.analyses.storms.model.detector import predictors
 from fairweather.analyses.storms.section import section
 from fairweather.analyses.storms.settings import suggest
 from fairweather.analyses.storms.train import fit_confidence
@@ -154,7 +156,10 @@ def test_confidence_cannot_be_fitted_without_labels(make_record):
 @pytest.mark.slow
 def test_the_shipped_confidence_is_what_training_gives(real_data):
     weights = fit_confidence(training_record(real_data / "storms"), SETTINGS)
-    assert weights == pytest.approx(SETTINGS.detector.confidence_weights, rel=0.02)
+    # The weights trade off against each other, so it is what they say of a storm that must agree.
+    storms = predictors(np.repeat([2.0, 10, 50], 3), np.tile([0.6, 0.75, 0.9], 3))
+    shipped = expit(storms @ SETTINGS.detector.confidence_weights)
+    assert expit(storms @ weights) == pytest.approx(shipped, abs=0.04)
 
 
 def test_the_study_finds_large_storms_easier_than_tiny_ones():
