@@ -89,6 +89,7 @@ def test_chittagong_loses_its_copied_years_and_keeps_2001_and_its_wettest_day(re
     assert table.loc["2012", "precipitation"].max() == 463
 
 
+@pytest.mark.slow
 def test_bangladesh_loses_its_months_of_30_5(real_data):
     path = real_data / "bangladesh/Daily_Max_Temp.csv"
     raw = pd.read_csv(path, dtype=str)

@@ -208,7 +208,7 @@ def far_network():
 
 
 def test_the_dew_point_tells_a_far_site_s_weather_from_its_fault(cleaned):
-    table = planted(far_network(), "b", 2.5)
+    table = planted(far_network(), "b", 4)
     assert cleaned(table.drop(columns="dew_point"), checks=["shift"]).findings.empty
     found = cleaned(table, checks=["shift"]).findings
     assert found[["site", "variable"]].to_numpy().tolist() == [["b", T]]

@@ -142,11 +142,13 @@ def _to_the_day(scan: Scan, change: Change) -> Change:
     excess = np.nan_to_num(scan.residual - np.nanmedian(scan.residual))
     excess -= np.interp(np.arange(days), middles, background)
     for end in {"shift": ("start", "end"), "drift": ("end",), "held": ()}[change.shape]:
-        day = getattr(change, end)
-        near = range(max(day - scan.width, 0), min(day + scan.width, days) + 1)
-        trials = [
-            change._replace(start=n) if end == "start" else change._replace(end=n) for n in near
-        ]
-        trials = [each for each in trials if each.start < each.end]
-        change = min(trials, key=lambda t: scan.weight @ (excess - t.offsets(days)) ** 2)
+        coarse = scan.width // 8 + 1  # wide bins are searched in two passes
+        for reach, stride in [(scan.width, coarse), (coarse - 1, 1)]:
+            day = getattr(change, end)
+            near = np.unique((day + np.r_[0, -reach : reach + 1 : stride]).clip(0, days))
+            trials = [
+                change._replace(start=n) if end == "start" else change._replace(end=n) for n in near
+            ]
+            trials = [each for each in trials if each.start < each.end]
+            change = min(trials, key=lambda t: scan.weight @ (excess - t.offsets(days)) ** 2)
     return scan.fit(change)

@@ -17,6 +17,8 @@ from fairweather.settings import YEAR
 HIGH_PASS = 121
 #: Ridge penalties on standardised inputs, in days: for the witnesses' means, and for the rest.
 PENALTIES = (1e-3, 30)
+#: The regression is fitted to fewer than this many days, evenly spread.
+FITTED_DAYS = 2000
 #: The quarters of a day are compared, and each needs this many hours.
 PARTS, LEAST_HOURS = 4, 4
 
@@ -118,11 +120,13 @@ def unexplained(own: Daily, witnesses: list[Daily], weather: list[np.ndarray]) -
     found, uses = np.unique(patterns[patterns > 0], return_counts=True)
     for rank, pattern in enumerate(found[np.argsort(-uses)]):
         present = np.flatnonzero(pattern >> np.arange(count) & 1) + 1
-        columns, rows = np.r_[present, count + 1 : len(scale)], patterns & pattern == pattern
+        columns = np.r_[present, count + 1 : len(scale)]
+        rows = np.flatnonzero(patterns & pattern == pattern)
+        rows = rows[:: len(rows) // FITTED_DAYS + 1]
         slopes = _robust_ridge(fast[rows][:, columns], fast[rows, 0], penalty[columns])
         if rank == 0:
             cycle = seasons[:, 0] - seasons[:, present] @ slopes[: len(present)]
-        at = (patterns == pattern) & (rows.sum() >= 10)
+        at = (patterns == pattern) & (len(rows) >= 10)
         residual[at] = inputs[at, 0] - inputs[at][:, columns] @ slopes + cycle[at]
     return residual
 
