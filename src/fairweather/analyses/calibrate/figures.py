@@ -52,15 +52,19 @@ def _line(name: str, rows: pd.DataFrame, colour: int) -> Layer:
 
 
 def before_and_after(heldout: pd.DataFrame, title: str, unit: str) -> Figure:
-    """The raw and the calibrated values against the monitor's, on equal axes."""
+    """The raw and the calibrated values against the monitor's, on equal axes if both fit."""
     names = {"raw": "As read", "selected": "Calibrated, held out"}
-    figure, panels = kit.panels(title, names, height=2.7, sharex=True, sharey=True)
-    highest = 1.05 * max(heldout["reference"].max(), heldout["raw"].quantile(0.998))
-    limits = (min(0, heldout["reference"].min()), highest)
+    reference, (low, high) = heldout["reference"], heldout["raw"].quantile([0.002, 0.998])
+    alike = max(-low, high) <= _OFF_SCALE * reference.max()
+    ends = [0, reference.min(), reference.max(), *([low, high] if alike else [])]
+    limits = (min(ends), 1.05 * max(ends))
+    figure, panels = kit.panels(title, names, height=2.7, sharex=True, sharey=bool(alike))
     for (column, axes), colour in zip(panels.items(), (ORANGE, BLUE), strict=True):
-        _scatter(axes, heldout["reference"], heldout[column], colour)
-        axes.axline((0, 0), slope=1, color=INK, lw=1)
-        axes.set(xlabel=f"Monitor ({unit})", xlim=limits, ylim=limits)
+        _scatter(axes, reference, heldout[column], colour)
+        axes.set(xlabel=f"Monitor ({unit})", xlim=limits)
+        if alike or column != "raw":
+            axes.axline((0, 0), slope=1, color=INK, lw=1)
+            axes.set_ylim(limits)
     panels["raw"].set_ylabel(f"Sensor ({unit})")
     return figure
 
@@ -88,21 +92,20 @@ def days(daily: pd.DataFrame, standard: float, title: str, label: str) -> Figure
         axes.plot(table.index, table[site], ".-", ms=3, lw=1, label=f" {site[:24]}")
     if table.max(axis=None) > standard / 2:
         axes.axhline(standard, color=INK, lw=1, ls="--", label="US daily standard")
-    axes.set(ylabel=label, ylim=(0, None))
+    axes.set(ylabel=label, ylim=(0, 1.05 * axes.get_ylim()[1]))
     kit.legend(figure, 4)
     return figure
 
 
-def drift_panels(drift: pd.DataFrame, trends: pd.DataFrame, title: str) -> Figure:
-    """The bias through time of the sensors in `trends`."""
-    names = {site: site[:24] for site in trends["site"]}
-    figure, panels = kit.panels(title, names, height=1.5, sharex=True, sharey=True)
-    for (site, axes), drifting in zip(panels.items(), trends["drifting"], strict=True):
-        own = drift[drift["site"] == site]
-        axes.axhline(0, color=GREY, lw=1)
-        axes.plot(own["time"], own["bias_percent"], ".-", color=RED if drifting else BLUE, lw=1)
-        kit.few_dates(axes)
-    figure.supylabel("Bias (%)", size="medium")
+def biases(drift: pd.DataFrame, trends: pd.DataFrame, title: str) -> Figure:
+    """The bias through time of the sensors in `trends`, with those that drift in bold."""
+    figure, axes = kit.subplots(title, height=3.4)
+    axes.axhline(0, color=GREY, lw=1)
+    for sensor in trends.sort_values("site").itertuples():
+        own, width = drift[drift["site"] == sensor.site], 2.5 if sensor.drifting else 1
+        axes.plot(own["time"], own["bias_percent"], ".-", lw=width, label=f" {sensor.site[:24]}")
+    axes.set_ylabel("Bias (%)")
+    kit.legend(figure)
     return figure
 
 
@@ -111,7 +114,7 @@ def guessed_lines(pairs: pd.DataFrame, guesses: pd.DataFrame, line: pd.Series, u
     figure, axes = kit.subplots(f"The best straight line is {line['equation']}", height=4.4)
     _scatter(axes, pairs["raw"], pairs["reference"], BLUE)
     for slope in guesses["slope"]:
-        axes.axline((0, 0), slope=slope, color=GREY, lw=0.7, label="guesses")
+        axes.axline((0, 0), slope=slope, color=GREY, lw=0.7, label="guesses, through the origin")
     axes.axline((0, line["intercept"]), slope=line["sensor"], color=RED, label="linear regression")
     axes.set(xlabel=f"Sensor ({unit})", ylabel=f"Monitor ({unit})")
     kit.legend(figure)
@@ -123,7 +126,8 @@ def loss_surface(
 ) -> Figure:
     """The mean squared error of each slope, and the path of gradient descent."""
     end = descent.iloc[-1]
-    figure, axes = kit.subplots(f"Gradient descent settles at a slope of {end['slope']:.3f}")
+    title = f"Through the origin, gradient descent settles at a slope of {end['slope']:.3f}"
+    figure, axes = kit.subplots(title)
     axes.plot(surface["slope"], surface["mse"], color=GREY, lw=1)
     axes.plot(guesses["slope"], guesses["mse"], "s", color=ORANGE, ms=5, label="guesses")
     axes.plot(descent["slope"], descent["mse"], "o-", color=BLUE, ms=4, lw=1, label="descent")

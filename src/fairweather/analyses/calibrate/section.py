@@ -21,7 +21,7 @@ _METHODS = {
 }
 _STATISTICS = {24: "mean", 8: "highest 8-hour mean", 1: "highest hourly mean"}
 _UNDER_READ = -15  # percent
-_MOST_PANELS = _MOST_NAMED = 6
+_MOST_NAMED = 6
 
 
 def section(results: Results, display: Display) -> Section:
@@ -47,12 +47,15 @@ def section(results: Results, display: Display) -> Section:
         words = _opening(display.words(name))
         page.heading(words)
         _add_days(page, name, own[name].daily, display)
-        _add_correction(page, name, calibration, own[name], display)
+        if name in usable:
+            _add_correction(page, name, calibration, own[name], display)
+        else:
+            page.text("No sensor follows the monitor, so the values say little about the air.")
         add_targets(page, own[name].performance, name, display.symbol(name))
         if len(own[name].heldout) or len(own[name].trends):
             page.heading(f"{words}: the evidence", folded=True)
-            _add_scores(page, name, own[name], display)
-            _add_drift(page, name, own[name].drift, own[name].trends)
+            _add_scores(page, name, own[name], display, name in usable)
+            _add_drift(page, name, own[name], display)
     if len(results.guesses):
         add_lesson(page, results, display)
     page.link("calibrate/calibrated.csv", "Calibrated values")
@@ -160,11 +163,10 @@ def _add_days(page: Section, name: str, daily: pd.DataFrame, display: Display) -
     page.text(
         f"{_opening(display.words(name))} was over the US daily standard, at any sensor, on "
         f"{over} of {plural(counted['date'].nunique(), 'day')}."
-        + " Suspect days are not counted."
-        * (len(counted) < len(daily))
+        f"{' Suspect days are not counted.' if len(counted) < len(daily) else ''}"
     )
     title = (
-        f"The worst day was {pd.Timestamp(worst['date']):%Y-%m-%d}: "
+        f"The worst day for {display.words(name)} was {pd.Timestamp(worst['date']):%Y-%m-%d}: "
         f"{display.amount(name, worst['statistic'])}, an AQI of {worst['aqi']:.0f} "
         f"({worst['aqi_category'].lower()})"
     )
@@ -198,13 +200,15 @@ def _add_correction(
         )
 
 
-def _add_scores(page: Section, name: str, results: Results, display: Display) -> None:
+def _add_scores(page: Section, name: str, results: Results, display: Display, fit: bool) -> None:
     if results.heldout.empty:
         return
-    scores, unit = _scores(results), display.symbol(name)
+    scores, unit, words = _scores(results), display.symbol(name), display.words(name)
     errors = pd.DataFrame({use: own["rmse"] for use, own in scores.items()}).filter(MODELS, axis=0)
     raw, ours = errors.loc[["raw", SELECTED], "known"]
-    title = f"Calibration takes the error from {raw:.1f} to {ours:.1f} {unit}"
+    title = f"Calibration takes the error in {words} from {raw:.1f} to {ours:.1f} {unit}"
+    if not fit:
+        title = f"The {words} readings hardly follow the monitor's, calibrated or not"
     page.figure(
         f"{name}_before_and_after",
         figures.before_and_after(results.heldout.query("use == 'known'"), title, unit),
@@ -213,28 +217,33 @@ def _add_scores(page: Section, name: str, results: Results, display: Display) ->
     if errors.loc[SELECTED].equals(errors.loc["fairweather"]):
         errors = errors.drop("fairweather")
     errors = errors.rename(index=MODELS, columns=_USES)
-    best = errors.mean(axis=1).idxmin().replace(MODELS[SELECTED], "The method in use")
+    best = errors.mean(axis=1).idxmin()
+    title = f"{best.replace(MODELS[SELECTED], 'The method in use')} has the lowest error in {words}"
+    title += "" if (errors.idxmin() == best).all() else ", on average"
     labels = results.heldout.groupby("use")["validation"].first()
-    page.figure(
-        f"{name}_models",
-        figures.errors_by_model(errors, f"{best} has the lowest error on held-out data", unit),
-        " ".join(f"{_USES[use]} is scored on {label}." for use, label in labels.items()),
-    )
+    caption = " ".join(f"{_USES[use]} is scored on {label}." for use, label in labels.items())
+    caption += " It has no line of its own, and gets that of all sensors." * ("new" in labels)
+    page.figure(f"{name}_models", figures.errors_by_model(errors, title, unit), caption)
     in_use = pd.DataFrame({_USES[use]: own.loc[SELECTED] for use, own in scores.items()}).T
     in_use = in_use[["rmse", "bias", "width", "coverage", "count"]].rename_axis("use")
     page.scores(in_use, "The method in use.", display, name)
     add_categories(page, results.aqi)
 
 
-def _add_drift(page: Section, name: str, drift: pd.DataFrame, trends: pd.DataFrame) -> None:
+def _add_drift(page: Section, name: str, results: Results, display: Display) -> None:
+    unfit = results.sensors.loc[results.sensors["status"] == "unfit", "site"]
+    trends, words = results.trends[~results.trends["site"].isin(unfit)], display.words(name)
     if trends.empty:
         return
     ranked = trends.sort_values(["drifting", "change_percent"], key=abs, ascending=False)
-    found = ranked[ranked["drifting"]]
-    title = f"A shift or drift in {_names(found)}" if len(found) else "The checks found no drift"
+    title = f"The checks found no drift in {words}"
+    if len(found := ranked[ranked["drifting"]]):
+        title = f"{_opening(words)} shifted or drifted at {_names(found)}"
     page.figure(
         f"{name}_drift",
-        figures.drift_panels(drift, ranked.head(_MOST_PANELS), title),
+        figures.biases(results.drift, ranked.head(_MOST_NAMED), title),
         "Each sensor's bias without its own correction, against the monitor or else the other "
-        "sensors. Beside a monitor, the calibration follows it.",
+        "sensors. Beside a monitor, the calibration follows it."
+        + f" The {_MOST_NAMED} that changed most."
+        * (len(ranked) > _MOST_NAMED),
     )

@@ -42,12 +42,11 @@ def section(results: Results, display: Display, settings: Settings) -> Section:
         f"The best division of {years} years' average weather into unbroken spans. The inner arcs "
         f"hold {settings.coverage:.0%} of the start dates found when the years are resampled.",
     )
+    ranges = seasons["earliest"] + " to " + seasons["latest"]
     calendar = {
         "Season": dates,
         "Days": seasons["days"],
-        f"Its start, {settings.coverage:.0%} range": seasons["earliest"]
-        + " to "
-        + seasons["latest"],
+        f"Its start, {settings.coverage:.0%} range": ranges,
         "Character": seasons["description"],
     }
     page.table(pd.DataFrame(calendar), "The calendar.")

@@ -45,10 +45,8 @@ class SensorTerms(Strict):
 
     def at(self, days: Floats, covariates: Floats) -> tuple[Floats, Floats]:
         """The offset and gain on `days`. With no date, the sensor is as it was last seen."""
-        days, total = (
-            np.nan_to_num(days, nan=np.inf),
-            np.zeros((2 + covariates.shape[1], len(days))),
-        )
+        days = np.nan_to_num(days, nan=np.inf)
+        total = np.zeros((2 + covariates.shape[1], len(days)))
         held = np.clip(days, self.paired[0][0], self.paired[-1][1]) if self.paired else days
         for paths, when in ((self.lasting, held), (self.episodes, days)):
             for path in paths:

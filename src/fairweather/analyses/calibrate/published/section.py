@@ -11,6 +11,11 @@ from fairweather.report.tree import draw_tree
 
 _METRICS = {"r2": "R²", "rmse": "RMSE", "nrmse": "NRMSE", "sd": "SD", "cv": "CV"}
 _STAGES = {"before": "as read", "after": "calibrated"}
+_VARIABLES = {
+    "sensor": "pm25_sensor",
+    "humidity": "relative_humidity",
+    "temperature": "air_temperature",
+}
 _MEANS = {"row": "the table's rows", "1h": "hourly means", "1D": "daily means"}
 
 
@@ -63,13 +68,11 @@ def add_categories(page: Section, aqi: pd.DataFrame) -> None:
 
 def add_lesson(page: Section, results: Results, display: Display) -> None:
     """The lesson's figures and equations."""
-    pairs, unit = (
-        results.heldout.query("use == 'known' and variable == 'pm25'"),
-        display.symbol("pm25"),
-    )
+    pairs = results.heldout.query("use == 'known' and variable == 'pm25'")
+    unit, tree = display.symbol("pm25"), results.tree.replace({"feature": _VARIABLES})
     guesses = results.guesses.query("guess != 'gradient descent'")
     page.study(
-        "Calibrating a PurpleAir by least squares",
+        "Calibrating a PM2.5 sensor by least squares",
         "From Learning Algorithms, a lesson of the University of Washington's CSE 163. As there, "
         "models are scored on the rows that they were fitted to, so these scores choose nothing.",
     )
@@ -94,8 +97,6 @@ def add_lesson(page: Section, results: Results, display: Display) -> None:
     )
     page.figure(
         "tree",
-        draw_tree(
-            results.tree, "A regression tree answers in steps", display=display, target="pm25"
-        ),
+        draw_tree(tree, "A regression tree answers in steps", display=display, target="pm25"),
         "Its first three levels. A tree cannot answer above its highest leaf, so none is used.",
     )
