@@ -7,6 +7,7 @@ from scipy.signal import lfilter
 from sklearn.cluster import KMeans
 
 from fairweather.analyses.seasons.apply import find_seasons
+from fairweather.analyses.seasons.evaluate import start_margins
 from fairweather.analyses.seasons.published import cluster_days
 from fairweather.analyses.seasons.section import section
 from fairweather.config import defaults
@@ -75,6 +76,12 @@ def test_the_clusters_are_scikit_learns(k):
     days = np.random.default_rng(k).random((365, 3))
     peer = KMeans(k, init=days[np.arange(k) * (365 // k)], n_init=1, tol=0).fit(days)
     assert cluster_days(days, k).labels.tolist() == peer.labels_.tolist()
+
+
+def test_a_range_from_three_years_is_widened_by_students_t():
+    draws = 100 + np.tile([[-10], [10]], (20, 1)) + [0, 150]
+    margins = start_margins(np.array([100, 250]), draws, 0.9, years=3)
+    assert (margins == round(10 * 2.920 / 1.645 * 1.5**0.5)).all()  # from tables of t and z
 
 
 def test_clusters_that_start_on_equal_days_still_part():

@@ -35,4 +35,4 @@ def test_no_division_is_better_than_the_one_found(seed, k, shortest):
 
 def test_a_start_that_crosses_new_year_is_paired_with_itself():
     resampled = np.array([[100, 362]] * 10 + [[4, 100]] * 10)
-    assert start_margins(np.array([1, 100]), resampled, 0.9).tolist() == [[4, 0], [3, 0]]
+    assert start_margins(np.array([1, 100]), resampled, 0.9, 30).tolist() == [[4, 0], [3, 0]]

@@ -94,7 +94,7 @@ def _divide(years: Floats, variables: Variables, settings: Settings) -> list[pd.
         season[k], means = model.season_of_day(starts), model.season_means(climate.values, starts)
         fit = {"explained": evaluate.explained(scaled[None], scaled[None], [starts])}
         scores += score_rows(evaluate.CONTIGUOUS, TRAINING_ROWS, fit, k=k)
-        earlier, later = evaluate.start_margins(starts, resampled[k], settings.coverage)
+        earlier, later = evaluate.start_margins(starts, resampled[k], settings.coverage, len(years))
         columns = {
             "k": k,
             "recommended": k == recommended,

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy  # loads a submodule when it is first used
 
 from fairweather.analyses.seasons import model
 from fairweather.analyses.seasons.climatology import DAYS, average_years, rescale
@@ -65,16 +66,22 @@ def resample(years: Floats, most: int, settings: Settings) -> dict[int, Position
     return model.coarse_divisions(rescale(climates, climates), most, settings.shortest_days)
 
 
-def start_margins(starts: Positions, resampled: Positions, coverage: float) -> Positions:
+def start_margins(
+    starts: Positions, resampled: Positions, coverage: float, years: int
+) -> Positions:
     """The days by which each start may be earlier (row 0) or later (row 1).
 
-    A resampled division is paired with `starts` in order, by the rotation that fits best.
+    A resampled division is paired with `starts` in order, by the rotation that fits best. Draws
+    from a few `years` vary too little, so margins are widened as Student's t widens a normal one.
     """
     rotations = np.stack([np.roll(resampled, turn, axis=1) for turn in range(len(starts))])
     offsets = (rotations - starts + DAYS // 2) % DAYS - DAYS // 2
     paired = offsets[np.abs(offsets).sum(axis=2).argmin(axis=0), np.arange(len(resampled))]
-    margins = np.quantile([-paired, paired], (1 + coverage) / 2, axis=1, method="nearest")
-    return margins.clip(0) * (len(starts) > 1)  # a year of one season has no start
+    level = (1 + coverage) / 2
+    margins = np.quantile([-paired, paired], level, axis=1, method="nearest")
+    widening = scipy.special.stdtrit(years - 1, level) / scipy.special.ndtri(level)
+    margins = np.rint(margins * widening * np.sqrt(years / (years - 1))).astype(int)
+    return margins.clip(0, DAYS // 2) * (len(starts) > 1)  # a year of one season has no start
 
 
 def _folds(years: Floats, settings: Settings) -> tuple[Any, Floats, Floats]:

@@ -40,7 +40,7 @@ def section(results: Results, display: Display, settings: Settings) -> Section:
         "wheel",
         figures.wheel(seasons, title),
         f"The best division of {years} years' average weather into unbroken spans. The inner arcs "
-        f"hold {settings.coverage:.0%} of the start dates found when the years are resampled.",
+        f"are each start's {settings.coverage:.0%} range, from resampling the years.",
     )
     ranges = seasons["earliest"] + " to " + seasons["latest"]
     calendar = {

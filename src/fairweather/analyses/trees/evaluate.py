@@ -1,5 +1,7 @@
 """Score a target's tree, with its choice of depth and its intervals, on held-out rows."""
 
+import logging
+
 import pandas as pd
 
 from fairweather.analyses.trees.examples import Examples
@@ -15,11 +17,14 @@ from fairweather.modelling.scores import (
 )
 from fairweather.modelling.splitters import cross_fit
 
+log = logging.getLogger(__name__)
+
 
 def hold_out(examples: Examples, settings: Settings) -> pd.DataFrame:
     """Each row's `observed`, `predicted` and `baseline` answer, from the other folds alone."""
 
     def estimate(known: pd.DataFrame, test: pd.DataFrame) -> pd.DataFrame:
+        log.info("scoring the tree for %s on %d held-out rows", examples.target, len(test))
         tree = train(known, examples, settings)
         found = test.filter(["site", "time"]).assign(
             observed=test[examples.target],
