@@ -12,6 +12,7 @@ from fairweather.report.kit import BLUE, GREEN, GREY, INK, ORANGE, RED
 
 _MOST_POINTS, _MOST_NAMED = 6000, 4
 _OFF_SCALE = 10  # readings of this many times the calibrated values would flatten them on one axis
+_ALIKE = 4  # the same for the highest reading and the monitor's, where both axes are equal
 
 
 def sensor_views(calibrated: pd.DataFrame, names: list[str], display: Display) -> list[View]:
@@ -55,7 +56,7 @@ def before_and_after(heldout: pd.DataFrame, title: str, unit: str) -> Figure:
     """The raw and the calibrated values against the monitor's, on equal axes if both fit."""
     names = {"raw": "As read", "selected": "Calibrated, held out"}
     reference, (low, high) = heldout["reference"], heldout["raw"].quantile([0.002, 0.998])
-    alike = max(-low, high) <= _OFF_SCALE * reference.max()
+    alike = max(-low, high) <= _ALIKE * reference.max()
     ends = [0, reference.min(), reference.max(), *([low, high] if alike else [])]
     limits = (min(ends), 1.05 * max(ends))
     figure, panels = kit.panels(title, names, height=2.7, sharex=True, sharey=bool(alike))
