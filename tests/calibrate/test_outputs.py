@@ -129,7 +129,7 @@ def test_the_worst_air_is_a_days_mean_and_not_one_reading(calibrate):
     assert results.daily["mean"].tolist() == pytest.approx([18.022, 44.222, 7.542])
     assert results.daily["exceedance"].tolist() == [False, True, False]
     assert results.daily["aqi"].tolist() == [68, 122, 42]
-    assert "worst day was 2024-07-02" in page(results).figures["pm25_days"].get_suptitle()
+    assert "worst day for PM2.5 was 2024-07-02" in page(results).figures["pm25_days"].get_suptitle()
 
 
 def test_a_saved_model_predicts_what_the_run_did(colocation, calibrate, make_record, tmp_path):

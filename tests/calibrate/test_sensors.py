@@ -85,6 +85,20 @@ def test_a_shift_with_no_pairs_is_undone_by_the_size_that_the_checks_found(coloc
     assert rows["pm25"].mean() == pytest.approx(table["air"][shifted].mean(), rel=0.1)
 
 
+def test_a_cell_that_jumps_after_the_monitor_left_keeps_its_own_correction(colocation, calibrate):
+    table = colocation(gains=(1, 1), hours=400).drop(columns=["pm25_sensor", "pm25_reference"])
+    ozone, late = 4 * table["air"], table["time"] >= "2024-03-12"
+    jumped = late & (table["site"] == "s1")
+    table["o3_sensor"] = ozone * table["site"].map({"s0": 1.2, "s1": 0.5}) + 15 * jumped
+    table["o3_reference"] = ozone.mask(late)
+    start, end = table.loc[jumped, "time"].agg(["min", "max"])
+    shift = {"site": "s1", "variable": "o3_sensor", "kind": "shift", "start": start, "end": end}
+    rows = calibrate(table, findings=[shift | {"offset": -14}]).calibrated[jumped]
+    assert set(rows["o3_source"]) == {"sensor"}
+    assert (rows["o3"] - ozone[jumped]).median() == pytest.approx(2, abs=0.5)  # 1 ppb is left
+    assert coverage(ozone[jumped], rows["o3_lower"], rows["o3_upper"]) > 0.9
+
+
 def test_held_out_estimates_do_not_use_the_size_that_the_checks_found(colocation, calibrate):
     table = colocation(hours=300)
     shifted = table.index >= 150

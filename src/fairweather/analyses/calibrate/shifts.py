@@ -1,5 +1,7 @@
 """Size and undo the shifts that the checks found in a sensor."""
 
+from collections.abc import Collection
+
 import pandas as pd
 
 from fairweather.analyses.calibrate.model.lines import Lines
@@ -31,6 +33,18 @@ def unsized(instrument: Instrument) -> Instrument:
     """Forget the sizes that the checks found, since they saw the pairs that will be held out."""
     episodes = (each.model_copy(update={"scale": 1, "offset": 0}) for each in instrument.episodes)
     return instrument.model_copy(update={"episodes": tuple(episodes)})
+
+
+def rejoin(instrument: Instrument, readings: pd.DataFrame, known: Collection[str]) -> pd.DataFrame:
+    """Undo each sized shift that has no terms, and give its rows their site's, if that is `known`.
+
+    `shifted` keeps the signal as it was.
+    """
+    sized = (each for each in instrument.episodes if (each.scale, each.offset) != (1, 0))
+    shifts = [s for s in sized if s.kind == "shift" and s.sensor not in known and s.site in known]
+    mended = undo(instrument.model_copy(update={"episodes": tuple(shifts)}), readings)
+    sites = mended["sensor"].replace({each.sensor: each.site for each in shifts})
+    return mended.assign(sensor=sites, shifted=readings["signal"])
 
 
 def undo(instrument: Instrument, readings: pd.DataFrame) -> pd.DataFrame:

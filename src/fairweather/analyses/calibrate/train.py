@@ -13,7 +13,7 @@ from fairweather.analyses.calibrate.model.regression import Floats
 from fairweather.analyses.calibrate.published import purpleair
 from fairweather.analyses.calibrate.readings import Instrument
 from fairweather.analyses.calibrate.settings import Settings
-from fairweather.analyses.calibrate.shifts import sized_on, undo
+from fairweather.analyses.calibrate.shifts import rejoin, sized_on, undo
 from fairweather.modelling.intervals import Conformal
 from fairweather.modelling.selection import choose
 from fairweather.settings import Strict
@@ -28,6 +28,7 @@ _STALE_SHARE, _STALE_DAYS = 1 / 16, 90.0  # how fast: a share of the time beside
 _NEW_WEATHER = 0.1  # the curve's prior for 10 degrees or 15% humidity, which no pair has narrowed
 _BETWEEN_UNITS, _BETWEEN_GAS_UNITS = 0.12, 0.3  # relative standard deviations
 _EXTRAPOLATION = 0.3  # the same of the slope above the training range
+_SHIFT_SIZE = 0.2  # the same of the size of a shift that no pair saw
 _UNCHECKED = {"floor": 1.6, "share": 0.12}  # the standard deviation of EPA's equation, ug/m^3
 
 
@@ -128,6 +129,8 @@ class Calibration(Strict):
 
     def predict(self, readings: pd.DataFrame) -> pd.DataFrame:
         """Each row's `value`, its `lower` and `upper` bounds, `source` and `extrapolated`."""
+        model = self.estimator.model
+        readings = rejoin(self.estimator.instrument, readings, model.sensors if model else ())
         knows = self.estimator.knows(readings)
         parts = [self._predict(readings[knows == known], known) for known in set(knows) or {False}]
         return pd.concat(parts).loc[readings.index]
@@ -152,6 +155,10 @@ class Calibration(Strict):
             variance += (
                 model.drift_std(value, untested) ** 2 + (_EXTRAPOLATION * value * beyond) ** 2
             )
+            if not readings["shifted"].equals(readings["signal"]):
+                shifted = readings.assign(signal=readings["shifted"])
+                undone = value - self.estimator.predict(use.method, shifted)[0]
+                variance += (_SHIFT_SIZE * undone) ** 2
             if not (known or self.new):
                 between = _BETWEEN_GAS_UNITS if model.lines else _BETWEEN_UNITS
                 variance += (between * (model.typical_reference + value)) ** 2
