@@ -515,6 +515,7 @@ publish:
   frost_day: 0
   summer_day: 25
   wet_day: 1
+  dry_day_completeness: 0.9 # of its steps, to call a day dry
   normal_period: [1991, 2020]
   normal_completeness: 0.8 # of its years
   fewest_years: 10 # a record that misses the period is compared with its own mean

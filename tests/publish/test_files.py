@@ -112,7 +112,7 @@ def test_the_wind_rose_counts_north_on_both_sides_and_leaves_out_calm():
     ("step", "count", "figures"),
     [
         ("1h", 24 * 40, ["temperature", "rain", "wind", "daily_cycle"]),
-        ("1h", 1, ["wind"]),
+        ("1h", 1, ["rain", "wind"]),
         ("1D", 1500, ["temperature", "rain", "wind"]),
         ("7D", 60, ["wind"]),
     ],

@@ -66,6 +66,21 @@ def test_a_fill_completes_a_mean_but_sets_no_extreme_and_no_count(series, summar
     assert found.records["value"].max() == 20
 
 
+def test_what_was_measured_counts_though_its_day_lacks_steps(series, summarise, fill_with):
+    rain, air = np.zeros((30, 24)), np.full((30, 24), 5.0)
+    rain[:, 3] = np.nan  # every day lacks an hour
+    rain[9, 12:], rain[20, 12], rain[25, 8:] = 4, 2, np.nan
+    air[9, :20], air[9, 22] = np.nan, -1
+    record = series("2023-06-01", "1h", precipitation=rain.ravel(), air_temperature=air.ravel())
+    found = summarise(record)
+    month = found.monthly.iloc[0]
+    assert pd.isna(month["precipitation"]) and month["precipitation_highest"] == 48
+    assert (month["wet_days"], month["longest_dry_spell"], month["frost_days"]) == (2, 10, 1)
+    assert found.daily["wet_days"].isna().tolist() == [day == 25 for day in range(30)]
+    doubted = summarise(record, fill_with(record, "precipitation", 3)).daily["wet_days"]
+    assert doubted.dropna().to_dict() == {9: 1, 20: 1}
+
+
 def test_a_months_maximum_is_its_mean_daily_maximum_and_winds_average_round(series, summarise):
     record = series("2023-04-01", air_temperature_max=range(30), wind_direction=[350, 20] * 15)
     month = summarise(record).monthly.iloc[0]

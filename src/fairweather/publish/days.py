@@ -38,7 +38,7 @@ def daily_table(record: Record, settings: Settings) -> pd.DataFrame:
 
     `V` is from the best values, `V_measured` from measurements alone, and each is missing where
     the day has too few. `V_highest` and `V_lowest` are the extreme measured steps (for a total,
-    the day's own), and `V_observed` and `V_filled` the shares of the day's steps.
+    all that was measured that day), and `V_observed` and `V_filled` the shares of the day's steps.
     """
     assert record.step and record.step <= DAY
     table, variables = record.table, summarised(record)
@@ -67,7 +67,7 @@ def daily_table(record: Record, settings: Settings) -> pd.DataFrame:
     for name, variable in variables.items():
         columns |= {name: days[name], f"{name}_measured": days_seen[name]}
         if variable.average == "sum":
-            columns[f"{name}_highest"] = days_seen[name]
+            columns[f"{name}_highest"] = steps[name].sum(min_count=1)
         elif not variable.circular:
             # The lowest maximum is that of a whole day, and so is the highest minimum.
             columns[f"{name}_highest"] = (days_seen if variable.average == "min" else highest)[name]

@@ -18,9 +18,9 @@ _CALM, _FORCES = 0.5, (3.4, 5.5, 8.0, 10.8)
 
 
 def temperature_year(
-    title: str, days: pd.DataFrame, usual: pd.DataFrame | None, label: str
+    title: str, days: pd.DataFrame, usual: pd.DataFrame | None, unit: str, label: str
 ) -> Figure:
-    """Each day's `low` to `high`, or its `mean`, over the `usual` range of the same columns."""
+    """Each day's `low` to `high`, or its `mean` as the line `label`, over the `usual` range."""
     figure, axes = subplots(title, height=3.6)
     if usual is not None:
         axes.plot(usual, color=ORANGE, linewidth=1.6, zorder=3, label=["usual range"] * 2)
@@ -30,23 +30,25 @@ def temperature_year(
             days.index, days["low"], days["high"], BLUE, lw=width, label="minimum to maximum"
         )
     else:
-        axes.plot(days["mean"], color=BLUE, linewidth=1.2, label="daily mean")
-    axes.set_ylabel(label)
+        axes.plot(days["mean"], color=BLUE, linewidth=1.2, label=label)
+    axes.set_ylabel(f"temperature ({unit})")
     legend(figure, 2)
     return figure
 
 
 def monthly_rain(title: str, months: pd.DataFrame, label: str) -> Figure:
-    """Bars of each `month`'s `total`, paler where any of it was `filled`, under its `normal`."""
+    """Bars of each `month`'s `total`, paler where any of it was `filled`, under its `normal`.
+
+    A month with no total is an outline, as high as the `least` that it had.
+    """
     figure, axes = subplots(title, height=3.3)
     place = np.arange(len(months))
     for filled, colour, text in ((False, BLUE, "observed"), (True, SKY, "partly filled")):
         if (shown := ((months["filled"] > 0) == filled) & months["total"].notna()).any():
             axes.bar(place[shown], months["total"][shown], color=colour, label=text)
     if (absent := months["total"].isna()).any():
-        axes.plot(
-            place[absent], np.zeros(absent.sum()), "x", c=GREY, clip_on=False, label="incomplete"
-        )
+        least = months["least"][absent]
+        axes.bar(place[absent], least, color="none", edgecolor=GREY, label="incomplete: at least")
     if months["normal"].notna().any():
         axes.plot(place, months["normal"], "_", c=INK, ms=11, mew=2, label="normal")
     dates = pd.to_datetime(months["month"])

@@ -13,7 +13,9 @@ DAY_COUNTS = ("frost_days", "summer_days", "wet_days")
 def daily_indices(days: pd.DataFrame, variables: Variables, settings: Settings) -> pd.DataFrame:
     """The columns of `DEGREE_DAYS` (K days) and `DAY_COUNTS` (1 or 0) that the variables allow.
 
-    Degree days use the day's mean, or else the mean of its extremes. Counts use measurements.
+    Degree days use the day's mean, or else the mean of its extremes. Counts use measurements:
+    a day that passes its threshold counts however much of it is missing, and one that does not
+    is unknown unless enough of it was measured.
     """
 
     def column(quantity: str, suffix: str = "") -> pd.Series | None:
@@ -33,13 +35,20 @@ def daily_indices(days: pd.DataFrame, variables: Variables, settings: Settings) 
         ]
         found |= {name: each.clip(lower=0) for name, each in zip(DEGREE_DAYS, excess, strict=True)}
     tests = [
-        ("air_temperature_min", np.less, settings.frost_day),
-        ("air_temperature_max", np.greater, settings.summer_day),
-        ("precipitation", np.greater_equal, settings.wet_day),
+        ("air_temperature_min", "_lowest", np.less, settings.frost_day),
+        ("air_temperature_max", "_highest", np.greater, settings.summer_day),
+        ("precipitation", "_highest", np.greater_equal, settings.wet_day),
     ]
-    for name, (quantity, compare, threshold) in zip(DAY_COUNTS, tests, strict=True):
-        if (values := column(quantity, "_measured")) is not None:
-            found[name] = compare(values, threshold).astype(float).mask(values.isna())
+    for name, (quantity, end, passes, threshold) in zip(DAY_COUNTS, tests, strict=True):
+        if (furthest := column(quantity, end)) is None:
+            continue
+        known = pd.notna(column(quantity, "_measured"))
+        if name == "wet_days":  # a total needs every step, and a dry day can do with fewer
+            rain = str(find(variables, quantity))
+            nearly = days[f"{rain}_observed"] >= settings.dry_day_completeness
+            known |= nearly & ~passes(days[rain], threshold)
+        passed = passes(furthest, threshold)
+        found[name] = passed.astype(float).where(passed | known)
     return pd.DataFrame(found, days.index)
 
 

@@ -43,11 +43,11 @@ def section(record: Record, summary: Summary, display: Display, settings: Settin
     page = Section("The weather", f"The record runs from {_day(first)} to {_day(last)}.")
     page.dates = f"{_day(first)} to {_day(last)}"
     if len(own.daily):
-        _records(page, summary.records, record, display)
+        _records(page, summary, record, display)
         if len(record.sites) > 1:
             page.text(f"The figures show {site}, which has most data. The tables have every site.")
         _temperature(page, own, record, display, settings)
-        _rain(page, own, record, display)
+        _rain(page, own, record, site, display)
     else:
         page.text(
             "Days, months and years need numbers at a step of a day or less, so have no rows."
@@ -103,16 +103,24 @@ def _day(date: pd.Timestamp) -> str:
     return f"{date.day} {date:%B %Y}"
 
 
-def _records(page: Section, records: pd.DataFrame, record: Record, display: Display) -> None:
-    variables, rows, links = summarised(record), [], []
+def _records(page: Section, summary: Summary, record: Record, display: Display) -> None:
+    variables, records, rows, links = summarised(record), summary.records, [], []
     # Of all the sites' records, the most extreme.
     order = records["value"].where(records["record"] == "lowest", -records["value"]).argsort()
     found = records.iloc[order].groupby(["variable", "record"]).first()
     notable = {(find(variables, q) or q, end): text for (q, end), text in _NOTABLE.items()}
-    others = {key: f"{key[1].capitalize()} {display.words(key[0])}" for key in found.index}
+    others = {
+        (name, end): f"{end.capitalize()} {display.words(name)}"
+        for name, end in found.index
+        if name != record.find("battery_voltage")
+    }
     for (name, end), text in ({k: v for k, v in notable.items() if k in others} or others).items():
         site, value, date = found.loc[(name, end), ["site", "value", "date"]]
-        rows.append({"Record": text, "Value": display.amount(name, value), "Date": _day(date)})
+        amount = display.amount(name, value)
+        if name in variables and variables[name].average == "sum":
+            day = summary.daily[(summary.daily["site"] == site) & (summary.daily["date"] == date)]
+            amount = "at least " * bool(day[f"{name}_observed"].item() < 1) + amount
+        rows.append({"Record": text, "Value": amount, "Date": _day(date)})
         rows[-1] |= {"Site": site} if len(record.sites) > 1 else {}
         spell = name == "longest_dry_spell"
         origin = record.find("precipitation" if spell else "air_temperature")
@@ -154,7 +162,7 @@ def _temperature(
         title = f"The {span} were {way} usual"
         caption += f", over the usual range of {past.index[0].year} to {past.index[-1].year}: "
         caption += "mean minimum to mean maximum." if "low" in days else "8 days in 10."
-    figure = figures.temperature_year(title, year, usual, f"temperature ({unit})")
+    figure = figures.temperature_year(title, year, usual, unit, f"daily {display.words(name)}")
     page.figure("temperature", figure, caption)
 
 
@@ -171,22 +179,28 @@ def _usual_range(
     return smooth.loc[dates.day_of_year].set_axis(dates).set_axis(["low", "high"], axis=1)
 
 
-def _rain(page: Section, own: Summary, record: Record, display: Display) -> None:
-    name = record.find("precipitation")
+def _rain(page: Section, own: Summary, record: Record, site: str, display: Display) -> None:
+    if not (name := record.find("precipitation")):
+        return
     rows = own.monthly.tail(_SHOWN_MONTHS)
-    if not name or rows[name].isna().all():
+    steps = usable(record.table.iloc[record.rows[site]], name)
+    known = steps.groupby(record.local(record.times(site)).to_period("M")).sum(min_count=1)
+    least = known.reindex(pd.PeriodIndex(rows["month"], freq="M")).set_axis(rows.index)
+    if least.isna().all():
         return
     total, anomaly = rows[name], rows.get(f"{name}_anomaly", np.nan)
     months = rows[["month"]].assign(
         total=display.values(name, total),
+        least=display.values(name, least),
         normal=display.values(name, total - anomaly),
         filled=rows[f"{name}_filled"],
     )
-    wettest = pd.Timestamp(rows["month"][total.idxmax()])
-    most = display.amount(name, total.max())
-    title = f"The wettest complete month here is {wettest:%B %Y}, with {most}"
+    wettest = least.idxmax()
+    most = "at least " * pd.isna(total[wettest]) + display.amount(name, least[wettest])
+    title = f"The wettest month here is {pd.Timestamp(rows['month'][wettest]):%B %Y}, with {most}"
     figure = figures.monthly_rain(title, months, display.label(name, "a month"))
-    page.figure("rain", figure, "A month has a total only if none of it is missing.")
+    caption = "A month has a total only if none of it is missing. Otherwise it had at least this."
+    page.figure("rain", figure, caption)
 
 
 def _wind(page: Section, record: Record, site: str, display: Display) -> None:

@@ -27,7 +27,9 @@ class Settings(Strict):
     summer_day: float
     """A summer day's maximum is above this."""
     wet_day: float = Field(gt=0)
-    """A wet day has at least this much. Any other day is dry."""
+    """A wet day has at least this much."""
+    dry_day_completeness: Completeness
+    """A day with less is dry if this share of it was observed, and its fills do not make it wet."""
     normal_period: tuple[int, int]
     """The first and last year of the normals."""
     normal_completeness: Completeness

@@ -39,12 +39,16 @@ def record_views(
     nearby = candidates(clean.all_sites, neighbours)
     faults = dict(list(rejected.groupby(["site", "variable"], observed=True)))
     views = []
+    # The page opens on the first view: at an air-quality station, that of its particles.
+    weather = best.find("wind_speed", "precipitation")
+    first = None if weather else best.find("pm25", "pm25_sensor", "pm25_sensor_atm")
     for site, record in (dict.fromkeys(best.rows, best) | clean.references).items():
         rows = record.table.iloc[record.rows[site]]
         words = site if record is best else f"{site} (reference)"
         beside = [*nearby[site][:neighbours], *list(clean.references)[:neighbours]]
         assert record.step
-        for name in (name for name, each in record.variables.items() if not each.text):
+        numeric = [name for name, each in record.variables.items() if not each.text]
+        for name in sorted(numeric, key=lambda name: name != first):
             parts = _by_state(rows, name)
             parts["rejected"] = _rejections(faults.get((site, name), rejected[:0]))
             layers = [
