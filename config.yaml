@@ -199,7 +199,7 @@ variables:
     true_limits: [0, 1000]
     label: ozone
     standard_name: mole_fraction_of_ozone_in_air
-    thresholds: {stuck: 12h, resolution: 0.1, moving: [5, 100000], dead: 4D, gain: 1.45}
+    thresholds: {stuck: 12h, resolution: 0.1, moving: [5, 100000], dead: 4D, shift: 7}
   # An electrochemical cell's zero can be far out until it is calibrated.
   o3_sensor: {<<: *o3, limits: &uncalibrated [-10000, 100000], label: ozone sensor}
   o3_reference: {<<: *o3, label: ozone reference}
@@ -209,7 +209,7 @@ variables:
     true_limits: [0, 3000]
     label: NO2
     standard_name: mole_fraction_of_nitrogen_dioxide_in_air
-    thresholds: {stuck: 12h, resolution: 0.1, moving: [5, 100000], dead: 10D, gain: 1.7}
+    thresholds: {stuck: 12h, resolution: 0.1, moving: [5, 100000], dead: 10D, shift: 7}
   no2_sensor: {<<: *no2, limits: *uncalibrated, label: NO2 sensor}
   no2_reference: {<<: *no2, label: NO2 reference}
   so2: &so2
@@ -218,7 +218,7 @@ variables:
     true_limits: [0, 20000]
     label: SO2
     standard_name: mole_fraction_of_sulfur_dioxide_in_air
-    thresholds: {stuck: 12h, resolution: 0.1, moving: [5, 100000]} # clean air has none for months
+    thresholds: {stuck: 12h, resolution: 0.1, moving: [5, 100000], shift: 10} # clean air has none for months
   so2_sensor: {<<: *so2, limits: *uncalibrated, label: SO2 sensor}
   so2_reference: {<<: *so2, label: SO2 reference}
   co: &co
@@ -227,7 +227,7 @@ variables:
     true_limits: [0, 100000]
     label: CO
     standard_name: mole_fraction_of_carbon_monoxide_in_air
-    thresholds: {stuck: 1D, resolution: 10, moving: [500, 100000], dead: 15D, gain: 1.7}
+    thresholds: {stuck: 1D, resolution: 10, moving: [500, 100000], dead: 15D, shift: 150}
   co_sensor: {<<: *co, limits: *uncalibrated, label: CO sensor}
   co_reference: {<<: *co, label: CO reference}
   co2:

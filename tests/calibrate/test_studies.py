@@ -108,3 +108,14 @@ def test_shirley_runs_from_raw_files_and_stops_at_a_wrong_clock(project, real_da
     assert rows["pm25"].corr(rows["pm25_reference"]) > 0.97
     assert "no reference" in json.loads((project / pages[-1]).read_text())["finding"]
     assert read_table(project / "results/alone/calibrate/calibrated.parquet")["pm25"].count() > 2700
+
+
+@pytest.mark.slow
+def test_a_jump_in_an_ozone_cells_zero_is_flagged_and_undone(example):
+    start = pd.Timestamp("2019-08-19 12:00", tz="UTC")
+    jump = {"start": "2019-08-19 08:00", "sites": ["RT02"], "variables": ["o3_sensor"]}
+    record = example("toucan", clean={"adjust": [jump | {"offset": 15, "reason": "planted"}]})
+    rows = calibrate(record, defaults("calibrate")).calibrated.query("site == 'RT02'")
+    after = rows[rows["time"] > start].dropna(subset=["o3", "o3_reference"])
+    assert set(after["o3_flag"]) == {"suspect"}
+    assert abs((after["o3"] - after["o3_reference"]).mean()) < 2
