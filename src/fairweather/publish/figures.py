@@ -55,7 +55,7 @@ def monthly_rain(title: str, months: pd.DataFrame, label: str) -> Figure:
     names = dates.dt.strftime("%b").str[: 3 if len(months) <= 14 else 1]
     names = names.mask((dates.dt.month == 1) | (place == 0), names + dates.dt.strftime("\n%Y"))
     axes.set_xticks(place, names)
-    axes.set(ylabel=label, ylim=(0, None))
+    axes.set(ylabel=label, ylim=(0, None), xlim=(-1, max(len(months), 6)))
     axes.grid(False, axis="x")
     legend(figure, 4)
     return figure

@@ -183,9 +183,10 @@ def _rain(page: Section, own: Summary, record: Record, site: str, display: Displ
     if not (name := record.find("precipitation")):
         return
     rows = own.monthly.tail(_SHOWN_MONTHS)
-    steps = usable(record.table.iloc[record.rows[site]], name)
+    steps = measured(record.table.iloc[record.rows[site]], name)
     known = steps.groupby(record.local(record.times(site)).to_period("M")).sum(min_count=1)
-    least = known.reindex(pd.PeriodIndex(rows["month"], freq="M")).set_axis(rows.index)
+    known = known.reindex(pd.PeriodIndex(rows["month"], freq="M")).set_axis(rows.index)
+    least = rows[name].fillna(known)
     if least.isna().all():
         return
     total, anomaly = rows[name], rows.get(f"{name}_anomaly", np.nan)
