@@ -124,13 +124,16 @@ def _check_source(source: Source, readings: list[Reading], key: str) -> None:
     example = example or next((r for r in readings if r.header and r.sites), None)
     if not (example and example.header and example.layout):
         return
-    for field in example.layout.candidates():
-        if field.variable not in present and (source.columns or not present):
-            where = f"columns.{field.variable}.from" if source.columns else "format"
-            if example.layout.parameter:
-                raise UserError(
-                    f"{example.path}: no row is of '{field.name}', which `{where}` names."
-                )
+    if not source.columns and not present:
+        raise UserError(
+            f"{example.path} holds nothing that `format: {source.format}` knows. Say what to read "
+            f"under `{key}.columns`. Its columns are: {', '.join(example.header.names)[:600]}."
+        )
+    for field in example.layout.candidates() if source.columns else []:
+        where = f"columns.{field.variable}.from"
+        if field.variable not in present and example.layout.parameter:
+            raise UserError(f"{example.path}: no row is of '{field.name}', which `{where}` names.")
+        if field.variable not in present:
             raise UserError(f"{example.path}, {example.header.lacks(str(field.name), where)}")
     sites = set().union(*(reading.sites for reading in readings))
     for site in source.only_sites or []:

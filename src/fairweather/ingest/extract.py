@@ -229,8 +229,8 @@ class Extraction:
             columns[name], flags = self.values[name].values[keep], self.values[name].flags[keep]
             if (flags >= 0).any():
                 columns[f"{name}_flag"] = pd.Categorical.from_codes(flags, FLAGS)
-            label = self.values[name].found.label  # a published record has both companions
-            if self.table.get(f"{label}_flag") and (sources := self.table.get(f"{label}_source")):
+            sources = self.table.get(f"{self.values[name].found.label}_source")
+            if sources and sources.match("(observed|adjusted|calibrated|filled)$").any():
                 columns[f"{name}_source"] = sources.texts.array.take(sources.codes[keep])
         return pd.DataFrame(columns, copy=False)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from statistics import median_high
 
 import numpy as np
@@ -28,7 +29,10 @@ def locate(document: Document, layouts: list[Layout]) -> tuple[Layout, Header]:
         if layout.header or None not in places:
             least = len(layout.header or []) or max((place or 0) + 1 for place in places)
             return layout, _given_header(document, layout.header or [], least, delimiters)
-        header = find_header(document, [*keys, *values], delimiters)
+        text = "\n".join(document.head)
+        before = re.search(layout.after, text) if layout.after else None
+        first = text.count("\n", 0, before.end()) if before else 0
+        header = find_header(document, [*keys, *values], delimiters, first)
         if header is None:
             problem = (
                 f"no line names the column '{[*keys, *values][places.index(None)]}'. It begins "
@@ -68,15 +72,22 @@ def header_at(document: Document, index: int, delimiter: str) -> Header:
     if len(under) > 1.5 * sum(map(bool, names)) > 1.5 and not below[0][0]:
         return Header([names[0], *below[0][1:]], delimiter, index + 1, names)
     wordy = len(above) > 1 and not any(map(NUMERIC.match, above))
+    if wordy and delimiter == " " and len(above) != len(names) and index < len(document.head):
+        # Spaces leave no empty cells, so each word goes with the name that it stands over.
+        upper, lower = (list(re.finditer(r"\S+", line)) for line in document.head[index - 1 :][:2])
+        over = np.searchsorted([name.end() for name in lower], [w.start() for w in upper], "right")
+        above = [" ".join(w[0] for w in compress(upper, over == i)) for i in range(len(names))]
     return Header(names, delimiter, index, above if wordy else [], below[:words])
 
 
-def find_header(document: Document, names: list[str], delimiters: Sequence[str]) -> Header | None:
-    """The header that holds the most of `names`, and then best fits the rows under it."""
+def find_header(
+    document: Document, names: list[str], delimiters: Sequence[str], first: int = 0
+) -> Header | None:
+    """From line `first` on, the header that holds the most of `names`, then best fits its rows."""
     wanted = [name for name in names if position(name) is None]
     words = {squeeze(max(re.split(r"[*?\s]", name), key=len)) for name in wanted}
     best, best_rank = None, (0, 0, False, 0, 0)
-    for index, line in enumerate(document.head):
+    for index, line in enumerate(document.head[first:], first):
         # One name alone may be that of a note on its column, far above the header.
         likely = best_rank[1] > 0 and best_rank[0] >= min(2, len(wanted))
         if best and likely and index > best.line + (2 if best_rank[0] == len(wanted) else 100):
@@ -94,6 +105,8 @@ def find_header(document: Document, names: list[str], delimiters: Sequence[str])
             fits = max(2 - abs(median_high(lengths) - len(header.names)), 0) if lengths else 0
             if len(header.names) == 1 and "*" in "".join(wanted):  # which matches a whole line
                 fits = -1
+            if best and best.line == index and best_rank[1] > 0 >= fits:
+                continue  # this delimiter only cuts the names into words
             exact = len(set(map(squeeze, wanted)) & set(map(squeeze, header.names)))
             if any(own) and (rank := (found, fits, own[0], sum(own), exact)) > best_rank:
                 best, best_rank = header, rank

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import pydantic
 
 from fairweather.config.text import check
-from fairweather.ingest.containers.header import fold
+from fairweather.ingest.containers.header import Header, fold
 from fairweather.ingest.settings import Column, Pattern, Source, Stamp
 from fairweather.settings import DAY
 
@@ -33,6 +33,8 @@ class Layout(Source):
     After them stand the cells of the first two lines, paired as `name=cell`."""
     when: Pattern | None = None
     """Likewise, for one of a format's `variants`. Of these, the first that fits a file is used."""
+    after: Pattern | None = None
+    """A regular expression for a block that may stand before the table, and has the same names."""
     refuse: str | None = None
     """Why such a file is not read, unless the source maps its `columns`."""
     note: str | None = None
@@ -69,6 +71,11 @@ class Layout(Source):
         if self.parameter:
             return [*(self.time or []), *self.parameter.values()], sites
         return self.time or [], [*sites, *(str(field.name) for field in self.candidates())]
+
+    def knows(self, header: Header) -> bool:
+        """Whether the format says what some of a header's columns hold."""
+        named = (header.matches(str(field.name), pattern=True) for field in self.candidates())
+        return not self.needs_columns and bool(self.parameter or any(named))
 
     def candidates(self) -> list[Field]:
         """The columns to look for, each with its variable."""

@@ -16,6 +16,7 @@ purpleair:
         - {from: PM2.5_CF1_ug/m3, variable: pm25_sensor_b, unit: ug/m^3}
         - {from: PM2.5_ATM_ug/m3, variable: pm25_sensor_atm_b, unit: ug/m^3}
         - {from: PM2.5_CF_1_ug/m3, variable: pm25_sensor_atm_b, unit: ug/m^3}
+        - {from: Pressure_hpa, variable: air_pressure, unit: hPa}
     - {time: [created_at]}
   fields:
     # Downloads from before 20 October 2019 say CF_ATM and CF_1, and have the two exchanged.

@@ -59,6 +59,8 @@ hobo:
     - {from: "Rain*", variable: precipitation, stamp: end}
     - {from: "Water Content*", variable: soil_moisture}
     - {from: "Air Temp*", variable: air_temperature}
+    - {from: "H0? Temp*", variable: air_temperature} # the oldest loggers name the sensor first
+    - {from: "* RH,*", variable: relative_humidity}
     - {from: "Relative Hum*", variable: relative_humidity}
     - {from: "P*t* de ro*", variable: dew_point}
     - {from: "Pt*Ro*", variable: dew_point}
@@ -134,7 +136,7 @@ toaci1:
 
 weatherlink_web:
   needs_columns: true
-  signature: '^(Date & Time|Fecha y hora|Date et heure|Datum (&|und) Uhrzeit|Data e hora),.* - (°|%|mb|hPa|in|mm|ug)'
+  signature: '^(Date & Time|Fecha y hora|Date et heure|Datum (&|und) Uhrzeit|Data e hora),.* - (°|%|mb|hPa|in|mm|ug|W/m|mph|km|m/s|knots)'
   variants:
     - {time: [Date & Time]}
     - {time: [Fecha y hora]}

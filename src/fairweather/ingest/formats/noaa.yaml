@@ -249,6 +249,19 @@ uscrn:
         - {from: "#19", variable: soil_moisture, unit: fraction}
         - {from: "#24", variable: soil_temperature, unit: degC}
 
+solrad:
+  signature: '\A.*\n.*\d[ ,]+-?\d+[ ,]+version.*\n *\d{4}([ ,]+[-\d.]+){21}'
+  time: ["#1", "#3", "#4", "#5", "#6"]
+  timezone: UTC
+  stamp: end
+  quirk: surfrad
+  preamble: {site: '\A\W*([^,\n]+)'}
+  missing: [-9999.9]
+  fields:
+    - {from: "#9", variable: shortwave_down, unit: W/m^2, flag: "#10", reject: "[1-9]"}
+    - {from: "#11", variable: shortwave_direct, unit: W/m^2, flag: "#12", reject: "[1-9]"}
+    - {from: "#13", variable: shortwave_diffuse, unit: W/m^2, flag: "#14", reject: "[1-9]"}
+
 surfrad:
   signature: '\A.*\n.*\d[ ,]+m[ ,]+version.*\n *\d{4}([ ,]+[-\d.]+){47}'
   time: ["#1", "#3", "#4", "#5", "#6"]

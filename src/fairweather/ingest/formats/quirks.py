@@ -40,17 +40,29 @@ def _toa5(table: Table, layout: Layout) -> None:
 
 def _hobo(table: Table, layout: Layout) -> None:
     """A row with no values holds an event, such as `Stopped`. Event loggers count rain up."""
-    found = (table.header.matches(str(field.name), pattern=True) for field in layout.candidates())
-    if filled := [table.cells(places[0]).match(".") for places in found if places]:
-        table.skip(~np.any(filled, axis=0))
+    found = {
+        index: field.variable
+        for field in layout.candidates()
+        for index in table.header.matches(str(field.name), pattern=True)
+    }
+    if found:
+        table.skip(~np.any([table.cells(index).match(".") for index in found], axis=0))
     for index, name in enumerate(table.header.names):
         if re.match("(?i)host conn|end of file|stopped|coupler|button", name):
             table.fault[table.cells(index).match(r"\d")] = Fault.LONG  # pushed by decimal commas
-        elif re.match("(?i)rain", name):
+        elif found.get(index) == "precipitation" or re.match("(?i)rain", name):
             rain = pd.Series(numbers_of(table.cells(index))[table.read])
             counts = rain.dropna().is_monotonic_increasing
             if counts and (rain.nunique() > 3 or rain.isna().mean() > 0.5):
                 table.header.keys[index] = {"running_total": "tips", "stamp": "end"}
+
+
+def _fluxnet(table: Table, layout: Layout) -> None:
+    """The QC of a gap-filled column is 0 where it was measured, or a day's share of good values."""
+    for name in (str(field.name) for field in layout.candidates()):
+        if "_F" in name and (quality := table.get(f"{name}_QC")):
+            filled = numbers_of(quality) != (1 if layout.interval == DAY else 0)
+            table.put(f"{name}_source", pd.Series(np.where(filled, "filled", "observed")))
 
 
 def _iem_asos(table: Table, layout: Layout) -> None:
@@ -94,7 +106,7 @@ def _lcd(table: Table, layout: Layout) -> None:
 def _surfrad(table: Table, layout: Layout) -> None:
     """Two lines give the station and its position, in degrees west whatever the sign."""
     table.skip(table.line <= 2)
-    if found := re.search(r"([\d.]+)[\s,]+-?([\d.]+)[\s,]+(\d+)[\s,]+m", table.notes):
+    if found := re.search(r"([\d.]+)[\s,]+-?([\d.]+)[\s,]+(\d+)[\s,]+(?:m|-?\d+[\s,]+v)", table.notes):
         table.notes += f"\nlatitude: {found[1]}\nlongitude: -{found[2]}\nelevation: {found[3]}"
 
 
@@ -125,7 +137,7 @@ def _openmeteo(table: Table, layout: Layout) -> None:
     """A file of several places lists them, by their numbers, above its table."""
     if table.get("location_id"):
         rows = (table.document.row(i, table.header.delimiter) for i in range(table.header.line))
-        places = {row[0]: row[1:5] for row in rows if len(row) > 4 and row[0].isdigit()}
+        places = {row[0]: row[1:5] for row in [*rows][::-1] if len(row) > 4 and row[0].isdigit()}
         if len({place[3] for place in places.values()}) > 1 and "timezone" not in layout.given:
             raise UserError("its places have different clocks. Download it with timezone=GMT.")
         for part, name in enumerate(("latitude", "longitude", "elevation")):
@@ -168,7 +180,7 @@ def _epa(table: Table, layout: Layout) -> None:
 
 _MENDERS: list[Callable[[Table, Layout], Table | None]] = [
     *(bmd, ghcn_dly, ukair, _toa5, _hobo, _iem_asos, _ghcn_cdo, _lcd, _surfrad, _smhi),
-    *(_nasa_power, _openmeteo, _purpleair_sd, _airnow, _epa),
+    *(_nasa_power, _openmeteo, _purpleair_sd, _airnow, _epa, _fluxnet),
 ]
 
 

@@ -48,6 +48,8 @@ openmeteo:
   signature: '\blatitude,longitude,elevation,utc_offset_seconds\b'
   time: [time]
   site_column: location_id
+  # The block of `current` conditions, which has one row for each place.
+  after: '(?m)^\W*(time\b.*\n.+|location_id\W+time\b.*(\n\W?(\d+)\W.*$(?!\n\W?\3\W))+)\n[^\w\n]*\n(?=\W*(location_id\W+)?time)'
   quirk: openmeteo
   totals: end
 
@@ -89,6 +91,7 @@ epw:
 fluxnet:
   signature: '\bTIMESTAMP_START,TIMESTAMP_END\b|\bTIMESTAMP(_START)?,(?=.*\b(SW_IN|VPD|PA)_(F|ERA)\b)|^TIMESTAMP,.*\bTA_(F|ERA)\b'
   note: "Time zone: LST"
+  quirk: fluxnet
   site_pattern: '_([A-Z]{2}-\w{3})_'
   missing: [-9999]
   variants:

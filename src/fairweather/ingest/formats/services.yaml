@@ -36,6 +36,8 @@ knmi:
         - {from: FHX, unit: m/s, scale: 0.1}
         - {from: FXX, variable: wind_gust, unit: m/s, scale: 0.1}
         - {from: RH, variable: precipitation, unit: mm, scale: 0.1, codes: {-1: 0}}
+        - {from: RD, variable: precipitation, unit: mm, scale: 0.1} # the rain gauges' network
+        - {from: SX, variable: snow_depth, unit: cm, missing: [997, 998, 999]}
         - {from: RHX, unit: mm, scale: 0.1, codes: {-1: 0}}
         - {from: EV24, unit: mm, scale: 0.1}
         - {from: SQ, variable: sunshine, unit: h, scale: 0.1, codes: {-1: 0}}

@@ -87,7 +87,7 @@ def _describe(document: Document, settings: Settings, variables: dict[str, Varia
         raise UserError("it is no known format, and has no rows of numbers.")
     if layout.names:  # nothing in such a file says what it holds
         return Recognised(keys | {"columns": {UNKNOWN: {"unit": UNKNOWN}}}, [])
-    if layout.time and not layout.needs_columns:
+    if layout.time and layout.knows(header):
         return Recognised(keys, [] if layout.parameter else header.names)
     if name == "table" and (place := unnamed_column(document, header)) is not None:
         header.names.insert(place, ("row", "clock")[place])
@@ -117,7 +117,7 @@ def _describe(document: Document, settings: Settings, variables: dict[str, Varia
         keys["stamp"] = "start"  # a published record
     layout = layout.model_copy(update={"stamp": keys.get("stamp", layout.stamp)})
     columns = map_columns(table, layout, variables, rows.dropna().sort_values("wall"), used)
-    if layout.needs_columns or not layout.fields:
+    if not layout.knows(table.header):
         keys["columns"] = columns or {UNKNOWN: {"from": UNKNOWN, "unit": UNKNOWN}}
     names = [
         column_name(table.header, i)

@@ -20,7 +20,7 @@ from fairweather.ingest.recognise.evidence import (
     sentinels,
 )
 from fairweather.ingest.recognise.layout import column_name
-from fairweather.ingest.recognise.vocabulary import UNLISTED, readings, rules, tags
+from fairweather.ingest.recognise.vocabulary import UNLISTED, is_called, readings, rules, tags
 from fairweather.ingest.units import common_name, conversion, split_scale, stated_unit
 from fairweather.ingest.values import file_unit
 from fairweather.record.variables import Variable
@@ -92,6 +92,7 @@ def map_columns(
     held = set(map(_kind, chosen))
     lacking = {unit for name, units in _MAIN.items() if name not in held for unit in units}
     doubtful = [match.column for match in loose if _kind(match.variable) not in held]
+    free = [i for i in free if not is_called(table.header.label(i), "stamp")]  # `ms` is no speed
     doubtful += [i for i in free if layout.format == "table" and _may_hold(table, i, lacking)]
     if columns and doubtful:
         columns[UNKNOWN] = {"from": column_name(table.header, doubtful[0]), "unit": UNKNOWN}
@@ -103,6 +104,7 @@ def _loose(
 ) -> list[Match]:
     """What a column would hold but for its unlisted words, if it has that variable's unit."""
     label = f"{table.header.cell(table.header.above, index)} {table.header.label(index)}"
+    label = re.sub(r"(?<=\w[_ ])[A-Za-z]\d+(?![^\W_])", "unlisted", label)  # `RH_T1` is at tower 1
     found = _by_name(table, index, label, variables, steps, loose=True)
     found.sort(key=lambda match: not match.unit)
     return [match for match in found if match.unit or match.variable == _AIR][:1]

@@ -6,6 +6,9 @@
 # Regular expressions that are replaced before a name is cut into words.
 phrases:
   '\((lgr )?s/n.*|<[^>]*>|_set_\d+d?$|\bc:\d.*|^sensor\.': ""
+  '(?<=[a-z])_[a-z]{0,3}\d+_\d+(x\d+)?_\d+(?!\d)': "" # a flux tower's position, height and replicate
+  '^pa(?=_|$)': " pressure "
+  't2mdew': " dew "
   'pm[ _]?2[ ._,dp]?5': " fine "
   'pm[ _]?10([._]0)?(?!\d)': " coarse "
   '(?<![a-z])no[ _]?2': " dioxide "
@@ -32,7 +35,7 @@ phrases:
   'slr ?k?w': " ghi "
   '(?<![a-z])([sl]w)[ _]?in(?![a-z])': '\1 down'
   '(?<![a-z])station p(?![a-z])': " station pressure "
-  '(?<![\d.])([3-9]\d|\d{3,}) ?m(?![a-z])': " other " # far up a mast
+  '(?<![\d.])([3-9]\d|\d{3,}) ?m([nsew]{1,2})?(?![a-z])': " other " # far up a mast
   '(?<![\d.])(1|one|last)[ _]?(h|hr|hour)(?![a-z])': " hourly "
   '\d+[ _]?(h|hrs?|hours?|days?)(?![a-z])': " other "
   '\d+([.,]\d+)?[ _-]?(m|mins?|minutes?)(?![a-z])': " "
@@ -46,7 +49,7 @@ phrases:
 words:
   temperature: t temp temps tmp temperature temperatures temperatur temperatura temperatuur ta tair tavg
     tmean tmed tmoy airt atmp tamb tdry thermometer temprature temperture tempature temperatuer
-    celsius fahrenheit teplota tmpr 温度 气温 気温
+    celsius fahrenheit teplota suhu tmpr 温度 气温 気温
   temperature max: tmax maxt tx
   temperature min: tmin mint tn
   temperature outdoor: tout
@@ -54,16 +57,16 @@ words:
   dew: dew dewpoint dewpt dewp dwpt dpt dp td tdew tdewpt tdp daggpunkt dugpunkt rosy taupunkt rosee rocio orvalho tpkt dauwpunt rugiada
   humidity: hum humi humid humidity humidite humedad umidade umi umidita feuchte feuchtigkeit vochtigheid
     vocht hygrometrie hygro hygrometer humiditiy humidty humdity wilgotnosc vlhkost
-    fuktighet fugtighed 湿度
+    fuktighet fugtighed kelembapan kelembaban 湿度
   humidity relative: rh rhum relh relhum hr ur rf rv
   moisture: moisture content vwc
   pressure: p press pres pressure pression presion pressao pressione druck druk bp bar baro barom barometer
     barometre barometro barometric barometrica barometrique patm presure preasure cisnienie tlak
     tryck trykk tryk 气压 気圧
-  pressure station: qfe
+  pressure station: qfe ps
   pressure sea: slp mslp qnh qff
   station: station stn abs absolute absolut absoluter absolue absoluta assoluta surface estacao estacion
-  sea: sealevel msl reduced reduziert
+  sea: sealevel zeeniveau msl reduced reduziert
   relative: rel relative relativ relativer relativa relatieve relitive wzgledna
   wind: wind winds vent viento vento vind wiatr wiatru vetru vitr
   speed: speed spd geschw geschwindigkeit vitesse vit velocidad velocidade velocita vel snelheid
@@ -141,7 +144,7 @@ words:
     now value obs observed sensor of the at de du da do del la le ao em na van der point pt pto ponto
     punto punt index indice cover coverage duration dauer level nivel on to set since local true prevailing
     smp wvt wvc s d du arith vec scalar concentration conc mass port all one res compensada per pro por di z weather bme bmp dht sht ds
-    a au aut dominant compass aht htu hmp sds pms sps wxt ch
+    a au aut cup dominant compass aht htu hmp sds pms sps wxt ch
     metric imperial piezo si mcp scd l reading measured particulate matter feinstaub
 
 # The first rule that a name fits decides. It has all the tags of `needs`, and none but those of
@@ -168,7 +171,7 @@ rules:
   - {is: sea_level_pressure, needs: pressure sea, may: air}
   - {is: sea_level_pressure, needs: pressure relative, may: air}
   - {is: wind_speed, needs: wind speed, may: hourly daily, loose: true}
-  - {is: wind_direction, needs: wind direction, may: hourly daily, loose: true}
+  - {is: wind_direction, needs: wind direction, may: vane hourly daily, loose: true}
   - {is: wind_direction, needs: wind vane}
   - {is: wind_speed, needs: wind}
   - {is: wind_direction, needs: wind}
@@ -238,7 +241,7 @@ year: y(ea)?r|yy(yy)?|jahr|an(nee|o)?|jaar|anno
 month: mo(n|nth)?|mm|monat|mois|mes|maand|mese
 day: da?y|dd|tag|jour|dia|dag|giorno
 day_of_year: doy|dayofyear|jday|julian(day)?|yday
-hour: (hour|hr|hh|hhmm|stunde|heure|hora|uur|ora|time)(utc|lst|gmt)?
+hour: (hour|hr|hh|hhmm|stunde|heure|hora|uur|ora|time|godzina\w*)(utc|lst|gmt)?
 minute: mi(n(ute?)?s?)?|mn|mm|minuto|minuut
 site: (site|station|estacao|estacion)(id|name|code)?|sensor(index|id)|location(id|name)?|standort
 # A table with a row a parameter has a column of each of these, and perhaps one of units.
@@ -246,4 +249,4 @@ name: param(eter)?(name)?|variable|field|entityid|measurement|metric|topic|senso
 value: value|state|payload|reading|wert|valeur|valor|waarde
 unit: units?(ofmeasurement)?|einheit|unite|unidade?|eenheid
 # These name the site if they differ from row to row.
-place: city|town|place|ville|stadt|ort|ciudad|cidade|plaats|(logger|device|sensor|node)(id|name)?|serial
+place: city|town|place|ville|stadt|ort|ciudad|cidade|plaats|miasto|(logger|device|sensor|node)(id|name)?|serial
