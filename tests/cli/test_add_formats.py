@@ -118,6 +118,16 @@ FILES = {
     "fluxnet's _F is no Fahrenheit": (",TIMESTAMP,TA_F,PA_F\n0,20210714,22,99\n", T, "07-13 22:00", 22),
     "sensor.community with row numbers": (";sensor_id;sensor_type;location;lat;lon;timestamp;P1;P2\n0;1;SDS011;2;48;9;2021-07-14T12:00:00;12;9\n", "pm25_sensor", "07-14 12:00", 9),
     "epa's wind": (EPA_HOURS + "01,003,0010,61103,1,2021-07-14,12:00,10,Knots\n", "wind_speed", "07-14 12:00", 5.1444),
+    "purpleair's channel B has the pressure": ("created_at,PM2.5_CF1_ug/m3,ADC,Pressure_hpa\n2021-07-14 12:00:00 UTC,4,0,990\n", "air_pressure", "07-14 12:00", 990),
+    "an old hobo": ('"#","Date Time, GMT+01:00","H06 Temp., °F (LGR S/N: 1)","Cap. RH, % (LGR S/N: 1)"\n1,07/14/21 12:00:00 PM,50,70\n', T, "07-14 11:00", 10),
+    "hobo's tips in French": ('"#","Date Heure, GMT+00:00","Pluie, mm (LGR S/N: 1)"\n' + "".join(f"{n},14/07/2021 1{n}:10:00,{n}\n" for n in range(5)), RAIN, "07-14 13:00", 1),
+    "knmi's rain gauges": ("STN,YYYYMMDD,   RD,   SX,\n1,20210714,   25,  997,\n", RAIN, "07-13 22:00", 2.5),
+    "a preset's file of other columns": ("STN,YYYYMMDD,Neerslag (mm)\n1,20210714,2.5\n", RAIN, "07-13 22:00", 2.5),
+    "solrad": (" Town\n 40.0 -100.0 900 -6  version 1\n" + "".join(f" 2021 195 7 14 12 {m} 12.0 80.0 100.0 0 {m}0.0 0 90.0 0 5.0 0 25.0 0 0.1 0.1 0.1 0.1\n" for m in (1, 2)), "shortwave_direct", "07-14 12:01", 20),
+    "weatherlink aligned by spaces": ("                Temp    Hi   Low         Hi Solar   Solar\n  Date  Time     Out  Temp  Temp     Bar     Rad.    Rad.\n" + "".join(f"14/07/2021 {h}:00  70.5  71.5  69.5  1010.0      900     {h}0\n" for h in (14, 15)), SUN, "07-14 12:00", 150),
+    "weatherlink.com's sun alone": ("Date & Time,Solar Rad - W/m^2\n07/14/2021 14:00,500\n07/14/2021 14:15,600\n", SUN, "07-14 12:00", 600),
+    "a flux tower's names": ('"TOA5","a"\n"TIMESTAMP","TA_T1_2_1","PA_B2_1_1"\n"TS","degC","Pa"\n"","Smp","Smp"\n"2021-07-14 14:00:00",9,96000\n', "air_pressure", "07-14 12:00", 960),
+    "serial days beside a clock": ("Date,Time,tempC\n44391,14:00:00,9\n44391,14:10:00,8\n", T, "07-14 12:10", 8),
     "purpleair's atm is no cf_1": ("time_stamp,pm2.5_atm\n2021-07-14T12:00:00Z,90\n", "pm25_sensor_atm", "07-14 12:00", 90),
 }
 
@@ -208,6 +218,7 @@ def test_what_only_looks_like_the_weather_is_left_out_and_listed(added):
         *("Feels Like (°C)", "Indoor Temp (°C)", "Temp_in", "Logger Temperature (°C)", "PTemp_C"),
         *("Water Temp (°C)", "Rain Rate (mm/h)", "Rain (mm/hr)", "24 Hour Rain (mm)"),
         *("Wind Chill (°C)", "Wind Run (km)", "Vapor Pressure (kPa)", "PM2.5 AQI"),
+        *("Spd60mN (m/s)", "uptime_ms", "Nitric oxide"),
     ]
     entry, message = added(hourly(",".join(["RH", *names]), *[[9, 3]] * (len(names) + 1)))
     assert list(entry["sources"][0]["columns"]) == ["relative_humidity"]
@@ -388,3 +399,52 @@ def test_analyses_are_offered_by_quantity_and_by_the_users_settings(added):
 def test_a_temperature_of_something_unknown_is_asked_about(tmp_path, name, asks):
     (file := tmp_path / "log.csv").write_text(f"time,RH (%),{name}\n2021-07-14 12:00,70,9\n")
     assert ("FILL_IN" in add([file], "s", "UTC", tmp_path / "config.yaml")) == asks
+
+
+def test_what_is_left_open_is_asked_in_words(added):
+    message = added(hourly("Temp,RH_T1 (%)", [9, 3], [70, 80]))[1]
+    assert "columns.air_temperature.unit: Which unit is 'Temp' in?" in message
+    assert "columns.FILL_IN: Which variable is in 'RH_T1 (%)'?" in message
+
+
+@pytest.mark.parametrize("places", [[""], ["0,", "1,"]])
+def test_openmeteos_current_conditions_are_not_its_hours(added, ingested, places):
+    key = "location_id," * (len(places) > 1)
+    text = f"{key}latitude,longitude,elevation,utc_offset_seconds\n"
+    text += "".join(f"{place}48,11,5,0\n" for place in places)
+    text += f"\n{key}time,temperature_2m (°C),is_day (),weather_code (wmo code)\n"
+    text += "".join(f"{place}2021-07-14T12:15,30,1,3\n" for place in places)
+    text += f"\n{key}time,temperature_2m (°C),dew_point_2m (°C)\n"
+    added(text + "".join(f"{p}2021-07-14T0{h}:00,1{h},{h}\n" for p in places for h in (1, 2)))
+    assert ingested()[[T, "dew_point"]].to_numpy().tolist() == [[11, 1], [12, 2]] * len(places)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "TIMESTAMP_START,TIMESTAMP_END,TA_F,TA_F_QC\n202107141200,0,9,0\n202107141230,0,8,1\n202107141300,0,7,2\n",
+        "TIMESTAMP,TA_F,TA_F_QC\n20210714,9,1\n20210715,8,0.25\n20210716,7,0\n",
+    ],
+)
+def test_fluxnets_fills_stay_fills(added, tmp_path, text):
+    added(text)
+    table = best_record(prepare(load_config(tmp_path / "config.yaml"), "roof")).table
+    assert table[T].tolist() == [9, 8, 7]
+    assert table[f"{T}_source"].tolist() == ["observed", "filled", "filled"]
+
+
+def test_a_purpleairs_channel_b_alone_gives_the_sensors_reading(added, tmp_path):
+    rows = "".join(f"2021-07-14 12:0{2 * n}:00 UTC,{n + 4},0\n" for n in range(3))
+    added("created_at,PM2.5_CF1_ug/m3,ADC\n" + rows)
+    table = prepare(load_config(tmp_path / "config.yaml"), "roof").table
+    assert table["pm25_sensor"].tolist() == [4, 5, 6]
+
+
+@pytest.mark.parametrize("name", ["Date Time GMT 08:00", "Date.Time..GMT.08.00"])
+def test_an_offset_that_lost_its_sign_is_asked_about(added, name):
+    entry = added(f"{name},tempC\n2021-07-14 12:00,9\n2021-07-14 13:00,8\n")[0]
+    assert entry["sources"][0]["timezone"] == "FILL_IN"
+
+
+def test_an_unreadable_cell_is_shown(added):
+    assert "such as line 3 ('tempC' is unreadable" in added(hourly("tempC", [9, "about 8", 7]))[1]

@@ -1,5 +1,7 @@
 """`add` on vendors' exports and home-made logs of no fixed layout. All rows are made up."""
 
+import re
+
 import pandas as pd
 import pytest
 
@@ -22,7 +24,7 @@ def outcome(tmp_path):
         if answer:
             config.write_text(config.read_text().replace("FILL_IN", answer))
         elif "FILL_IN" in message:
-            return [line.split("sources.0.")[1] for line in message.split() if "sources.0" in line]
+            return re.findall(r"sources\.0\.(\S+):", message)
         return read_raw(load_config(config), "s").table
 
     return outcome

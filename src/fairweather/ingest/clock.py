@@ -50,6 +50,8 @@ def table_stamps(table: Table, layout: Layout, order: str | None) -> Stamps:
 def table_zone(table: Table, layout: Layout, stamps: Stamps, home: tzinfo) -> tzinfo:
     """The zone of stamps that name none: the source's, the file's, the format's or else `home`."""
     own = ZoneInfo(layout.timezone) if layout.timezone else None
+    if own and "timezone" in layout.given:
+        return own
     notes = table.notes
     for name in ("timezone", "tz", "utc_offset"):
         cells = table.get(name)
@@ -57,14 +59,13 @@ def table_zone(table: Table, layout: Layout, stamps: Stamps, home: tzinfo) -> tz
         # A number with no sign may be anything: a TOMST logger counts quarters of an hour.
         if not zones or (name != "utc_offset" and all(map(str.isdigit, zones))):
             continue
-        if len(zones) > 1 and (stamps.zone == "").all() and "timezone" not in layout.given:
+        if len(zones) > 1 and (stamps.zone == "").all():
             raise UserError(
                 f"its rows are in several zones ({', '.join(sorted(zones)[:3])}). If they are "
                 "offsets, list their column last under `time`. If not, split the file."
             )
         notes += f"\nTime zone: {''.join(zones)}"
-    stated = stated_zone(_titles(table, layout), notes, home, year_of(stamps.wall))
-    return (own if "timezone" in layout.given else stated or own) or home
+    return stated_zone(_titles(table, layout), notes, home, year_of(stamps.wall)) or own or home
 
 
 def stamped_times(

@@ -105,8 +105,8 @@ def find_header(
             fits = max(2 - abs(median_high(lengths) - len(header.names)), 0) if lengths else 0
             if len(header.names) == 1 and "*" in "".join(wanted):  # which matches a whole line
                 fits = -1
-            if best and best.line == index and best_rank[1] > 0 >= fits:
-                continue  # this delimiter only cuts the names into words
+            if delimiter == " " and best and best.line == index and best_rank[1] > 0 >= fits:
+                continue  # spaces only cut its names into words
             exact = len(set(map(squeeze, wanted)) & set(map(squeeze, header.names)))
             if any(own) and (rank := (found, fits, own[0], sum(own), exact)) > best_rank:
                 best, best_rank = header, rank

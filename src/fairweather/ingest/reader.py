@@ -147,12 +147,8 @@ class Reader:
 
 def _pair_channels(readings: list[Reading]) -> None:
     """Where some files hold only a sensor's channel B, the reading in the others is channel A."""
-    alone = {
-        n[:-2]
-        for r in readings
-        for n in r.fields
-        if n.endswith("_b") and f"{n[:-1]}a" not in r.fields
-    }
+    pairs = ((n, r.fields) for r in readings for n in r.fields if n.endswith("_b"))
+    alone = {name[:-2] for name, fields in pairs if f"{name[:-1]}a" not in fields}
     names = {f"{name}{end}": f"{name}_a{end}" for name in alone for end in ("", "_flag")}
     for reading in readings:
         if names and reading.layout and reading.layout.columns is None:

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from fairweather.errors import UserError
 from fairweather.ingest.containers import open_documents
-from fairweather.ingest.containers.header import fold
+from fairweather.ingest.containers.header import Header, fold
 from fairweather.ingest.containers.table import Cells, Fault, Table
 from fairweather.ingest.formats import Layout
 from fairweather.ingest.locate import find_header
@@ -69,7 +69,7 @@ def stated_positions(table: Table, layout: Layout, sites: Cells) -> dict[str, Si
     columns, noted = {}, {}
     for key, names in _POSITION.items():
         own = [layout.position[key]] if key in layout.position else names
-        places = next(filter(None, map(table.header.matches, own)), None)
+        places = _first(table.header, own)
         if places and not re.search(r"\b(ft|feet)\b", table.header.label(places[0])):
             columns[key] = table.cells(places[0])
         usual = _NOTED.format("|".join(names))
@@ -83,6 +83,10 @@ def stated_positions(table: Table, layout: Layout, sites: Cells) -> dict[str, Si
             if site.latitude or site.longitude:  # a receiver with no fix gives 0, 0
                 positions[sites.texts.iloc[code]] = site
     return positions
+
+
+def _first(header: Header, names: list[str]) -> list[int]:
+    return next(filter(None, map(header.matches, names)), [])
 
 
 def _numbers(texts: dict[str, str]) -> dict[str, float]:
@@ -99,12 +103,7 @@ def read_sites(path: Path, settings: Settings, sources: list[Source]) -> dict[st
         document = open_documents(path, settings)[0]
         wanted = [name for key in (*_POSITION, "role") for name in choices[key]]
         header = find_header(document, wanted, document.delimiters)
-        found = {
-            k: ns
-            for k, c in choices.items()
-            for n in c[::-1]
-            if header and (ns := header.matches(n))
-        }
+        found = {key: at for key, own in choices.items() if header and (at := _first(header, own))}
         if not header or not ("role" in found or {"latitude", "longitude"} <= found.keys()):
             raise UserError(
                 "a table of sites needs the columns `site`, `latitude` and `longitude`."

@@ -116,6 +116,10 @@ def _are_unix(texts: pd.Series) -> bool:
 def _counted(cells: Cells, excel: bool) -> Stamps:
     """Days from 30 December 1899 on the wall clock, or Unix seconds or milliseconds."""
     plain = cells.texts.str.replace(",", ".").str.replace(r"^(\d{13})(\d{3})+$", r"\1", regex=True)
+    if excel and plain.str.contains(":").any():  # a column of days, and one of the time of day
+        days = _counted(Cells(cells.codes, plain.str.replace(" .*", "", regex=True)), excel)
+        clock = _clocks(plain.str.replace(r"^\S*", "", regex=True).str.upper())[0]
+        return days._replace(cells=cells, wall=days.wall + clock, bare=False)
     count = plain.where(plain.str.fullmatch(r"[0-9]{1,13}(\.[0-9]+)?")).astype(float)
     seconds = ((count - 25569) * 86400).round() if excel else count.mask(count > 1e11, count / 1000)
     times = pd.to_datetime((1000 * seconds.where(seconds.abs() < 9e9)).round(), unit="ms")

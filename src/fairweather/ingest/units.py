@@ -26,11 +26,8 @@ class Conversion(NamedTuple):
 
 
 def _plain(unit: str) -> str:
-    text = (
-        unicodedata.normalize("NFKC", unit.replace("º", "°").replace("Â", ""))
-        .replace("−", "-")
-        .casefold()
-    )
+    text = unit.replace("º", "°").replace("Â", "").replace("−", "-")
+    text = unicodedata.normalize("NFKC", text).casefold()
     # The degree sign, also as a wrong encoding leaves it.
     text = re.sub(r"°|¬?∞|\u030a|(degrees?|[?\ufffd]+)(?=[\s_]*[cfk])", "deg", text)
     return re.sub(r"^delta|[\s_^*]", "", text.replace("m*m", "m2").replace("μ", "u"))

@@ -115,10 +115,10 @@ def read_values(
     return Values(found, values, flags.astype(np.int8), unit, scale)
 
 
-def file_unit(table: Table, index: int, variable: Variable) -> str | None:
-    """The unit that a column's header, or else its cells, state."""
-    after = suffixes(table.cells(index).words[:50]).unique().tolist()
-    return stated_unit([*table.header.units(index), *filter(common_name, after)], variable)
+def file_unit(table: Table, index: int, variable: Variable, last: str | None = None) -> str | None:
+    """The unit that a column's header, or else its cells, or else the text `last`, state."""
+    after = filter(common_name, suffixes(table.cells(index).words[:50]).unique())
+    return stated_unit([*table.header.units(index), *after, *filter(None, [last])], variable)
 
 
 def _unit(table: Table, layout: Layout, found: Found) -> tuple[str | None, float]:

@@ -13,11 +13,7 @@ NINES = [99, 99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 99999, 999999, 6999,
 def likely_unit(read: Values) -> str | None:
     """A sentence on what is out of range and which unit would mend it, if one would."""
     variable = read.found.variable
-    if (
-        read.found.field.running_total
-        or variable.text
-        or not (variable.limits and variable.unit and read.unit)
-    ):
+    if read.found.field.running_total or not (variable.limits and variable.unit and read.unit):
         return None
     low, high = variable.limits
     values = read.values[np.isfinite(read.values)]
@@ -35,10 +31,8 @@ def likely_unit(read: Values) -> str | None:
         return None
     share = 1 - inside.mean()
     # A year in Fahrenheit is in range all winter, but runs up to the limit and over it.
-    hot = (
-        variable.unit == "degC"
-        and min((values > high).mean(), _within(values, high - 5, high).mean()) > 0.03
-    )
+    hot = min((values > high).mean(), _within(values, high - 5, high).mean()) > 0.03
+    hot &= variable.unit == "degC"
     if share <= 0.5 and not (hot and np.median(values[inside]) > high - (high - low) / 5):
         return None
     stuck = len(np.unique(values)) == 1 and variable.unit != "hPa"

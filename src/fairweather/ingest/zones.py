@@ -1,6 +1,8 @@
 """From the wall clock to instants."""
 
 import re
+from collections import ChainMap
+from contextlib import suppress
 from datetime import datetime, timedelta, timezone, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -13,27 +15,13 @@ from fairweather.ingest.stamps import Stamps
 from fairweather.record.record import day_starts
 
 _OFFSET = r"(?:Z|UTC?|GMT)? ?([+-]) ?(\d\d?)(?::?([0-5]\d))?"
-#: Hours east. Names with several meanings, such as CST and IST, need the dataset's zone to agree.
-_ABBREVIATIONS = {
-    name: hours
-    for hours, names in {
-        0: "Z UT UTC GMT WET",
-        1: "WEST CET MEZ",
-        2: "CEST MESZ EET",
-        3: "EEST",
-        9: "JST",
-        10: "AEST",
-        11: "AEDT",
-        12: "NZST",
-        13: "NZDT",
-        -4: "EDT",
-        -5: "EST CDT",
-        -6: "MDT",
-        -7: "MST PDT",
-        -8: "PST",
-    }.items()
-    for name in names.split()
-}
+#: Whose abbreviations hold anywhere. CST and IST have several meanings, so need the dataset's zone.
+_KNOWN_ZONES = (
+    *("UTC", "Africa/Abidjan", "Europe/Lisbon", "Europe/Berlin", "Europe/Athens", "Asia/Tokyo"),
+    *("America/New_York", "America/Chicago", "America/Denver", "America/Los_Angeles"),
+    *("Australia/Sydney", "Pacific/Auckland"),
+)
+_SYNONYMS = {"Z": "UTC", "UT": "UTC", "MEZ": "CET", "MESZ": "CEST"}
 #: Zones that are also words. They count in brackets or in a note on the zone, not in a name.
 _WORDS = r"(?i:(?<![(\[a-z])(?:west|wet|cat|eat|art)(?![a-z]))|(?<![(\[])est"
 _TITLES = (
@@ -41,7 +29,6 @@ _TITLES = (
     r"|fuseau horaire|(?:utc|gmt)[ _]offset|(?:all )?(?:time(?:stamp)?s?|dates) (?:are )?in"
     r'|all (?:data|times))\b([ :=,;\t"]*[^,;\t\n"]*)|^\W*\(((?:UTC|GMT)[-+\d:]*)\)'
 )
-_NEVER = np.datetime64("NaT", "us")
 
 
 def offset_of(name: str, zone: tzinfo, year: int) -> timedelta | None:
@@ -49,18 +36,21 @@ def offset_of(name: str, zone: tzinfo, year: int) -> timedelta | None:
     if found := re.fullmatch(_OFFSET, name):
         offset = timedelta(hours=int(found[2]), minutes=int(found[3] or 0))
         return (offset if found[1] == "+" else -offset) if offset < timedelta(hours=15) else None
-    seasons = [datetime(year, month, 15, tzinfo=zone) for month in (1, 7)]
-    local = {str(day.tzname()): day.utcoffset() or timedelta(0) for day in seasons}
+    name, local = _SYNONYMS.get(name, name), _abbreviations(zone, year)
     local["LST"] = min(local.values())
-    known = {key: timedelta(hours=hours) for key, hours in _ABBREVIATIONS.items()} | local
-    return known.get(name)
+    known = (_abbreviations(ZoneInfo(each), 2020) for each in _KNOWN_ZONES if name != "CST")
+    return ChainMap(local, *known).get(name)
+
+
+def _abbreviations(zone: tzinfo, year: int) -> dict[str, timedelta]:
+    seasons = [datetime(year, month, 15, tzinfo=zone) for month in (1, 7)]
+    return {str(day.tzname()): day.utcoffset() or timedelta(0) for day in seasons}
 
 
 def stated_zone(names: list[str], preamble: str, zone: tzinfo, year: int) -> tzinfo | None:
     """The zone in the names of the time columns (`Date Time, GMT+02:00`) or in a title line."""
-    if (seconds := re.search(r"utc_offset_seconds: (-?\d{1,5})\b", preamble)) and abs(
-        int(seconds[1])
-    ) < 54000:
+    seconds = re.search(r"utc_offset_seconds: (-?\d{1,5})\b", preamble)
+    if seconds and abs(int(seconds[1])) < 54000:
         return timezone(timedelta(seconds=int(seconds[1])))
     titles = ("".join(parts) for parts in re.findall(_TITLES, preamble))
     for text in (re.sub(_WORDS, "", " ".join(names)), *titles):
@@ -69,11 +59,11 @@ def stated_zone(names: list[str], preamble: str, zone: tzinfo, year: int) -> tzi
             r"^[\s:=,;\"]*([+-]?)(\d\d?)(?:\.0)?\s*h?$", lambda m: f"UTC{m[1] or '+'}{m[2]}", text
         )
         for name in re.findall(r"[A-Z][a-z]+/[A-Z][A-Za-z_/]+", text):
-            try:
+            with suppress(KeyError, ValueError, OSError):  # Date/Time
                 return ZoneInfo(name)
-            except (KeyError, ValueError, OSError):
-                continue  # Date/Time
         upper = text.upper().replace("−", "-")
+        if lost := re.search(r"(UTC|GMT)[ _.]+(0?[1-9]|1[0-4])[ _.:]?[03]0\b", upper):
+            raise UserError(f"the offset '{lost[0]}' has no sign. Set the source's `timezone`.")
         offsets = re.findall(r"(?:UTC|GMT) ?[+-] ?\d[\d:]*|(?<!\w)[+-]\d\d?:?\d\d", upper)
         words = offsets or re.findall(r"UTC|[A-Z]{3,4}(?![A-Z])(?<![A-Z]{5})", upper)
         found = {offset_of(word, zone, year) for word in words} - {None}
@@ -112,7 +102,7 @@ def place(stamps: Stamps, zone: tzinfo, sites: np.ndarray, sound: np.ndarray) ->
     doubtful = naive & np.isnat(instants)
     if not doubtful.any():
         return times
-    both = np.full((2, len(wall)), _NEVER)
+    both = np.full((2, len(wall)), np.datetime64("NaT", "us"))
     both[:, doubtful] = [
         _utc(wall[doubtful], zone, np.full(doubtful.sum(), s)) for s in (True, False)
     ]

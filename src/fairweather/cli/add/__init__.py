@@ -6,13 +6,13 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from fairweather.cli.add.questions import ask
+from fairweather.cli.add.questions import ask, open_questions
 from fairweather.cli.add.sources import Group, expand, group_files, patterns
 from fairweather.cli.add.summary import left_out, summary
 from fairweather.cli.add.trial import Trial, try_reading
 from fairweather.cli.add.writing import write_entry
 from fairweather.config import ANALYSES, Config, build_config
-from fairweather.config.text import UNKNOWN, read_yaml, unknowns
+from fairweather.config.text import UNKNOWN, read_yaml
 from fairweather.errors import UserError
 from fairweather.record.variables import find
 from fairweather.settings import format_duration
@@ -73,7 +73,7 @@ def _message(
         lines.append("For later files to be read too, check that `files` will match their names.")
     if trial.ingested and trial.ingested.sites["latitude"].notna().any() and "sites" not in entry:
         lines.append("For better checks and fills, add `reanalysis: era5`, which downloads ERA5.")
-    if marked := unknowns(entry, f"datasets.{name}"):
+    if marked := open_questions(entry, f"datasets.{name}"):
         lines += [f"The files do not say, so replace {UNKNOWN} at:", *(f"  {m}" for m in marked)]
     return "\n".join([*lines, "Then run: snakemake" if marked else "Now run: snakemake"])
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import TypeAdapter, ValidationError
 
 from fairweather.cli.add.sources import Group
-from fairweather.config.text import UNKNOWN
+from fairweather.config.text import UNKNOWN, unknowns
 from fairweather.errors import nearest
 from fairweather.ingest.settings import Stamp
 from fairweather.ingest.units import alternatives, conversion, split_scale
@@ -19,7 +19,7 @@ _QUESTIONS: dict[str, tuple[str, Any]] = {
     "timezone": ("Which time zone is the clock in, as Europe/Copenhagen or UTC-5?", Zone),
     "latitude": ("The file is a grid. At which latitude is the site, in degrees north?", float),
     "longitude": ("At which longitude, in degrees east?", float),
-    "time": ("Which column holds the stamps?", str),
+    "time": ("No column reads as dates with a year. Which holds the stamps?", str),
     "time_format": ("Day and month fit both ways. Which format, as %d/%m/%Y or %m/%d/%Y?", str),
     "start": ("The rows have no stamps. When is the first, as 2021-03-14?", str),
     "site": ("Which site are the files of?", str),
@@ -30,6 +30,12 @@ _QUESTIONS: dict[str, tuple[str, Any]] = {
     "from": ("Which column holds it?", str),
     "stamp": ("Does a stamp mark the start or the end of the interval of '{}'?", Stamp),
     "running_total": ("Is '{}' a running total, yes or no?", bool),
+}
+#: What is asked of keys that a terminal settles in other ways.
+_WRITTEN = {
+    "step": "How far apart are the rows, as 10min, 1h or 1D?",
+    "unit": "Which unit is '{}' in?",
+    UNKNOWN: "Which variable is in '{}'? Put its name here, or delete the entry to leave it out.",
 }
 
 
@@ -49,6 +55,22 @@ def ask(entry: dict[str, Any], groups: list[Group], variables: dict[str, Variabl
                     _ask_keys(column)
                     _ask_unit(column, variables[name], column.get("from", name))
     return repr((entry, groups)) != before
+
+
+def open_questions(entry: dict[str, Any], path: str) -> list[str]:
+    """Each key that is still `FILL_IN`, with what it asks."""
+    lines = []
+    for key in unknowns(entry, path):
+        *parents, last = key.removeprefix(f"{path}.").split(".")
+        own: Any = entry
+        for parent in parents:
+            own = own[int(parent) if isinstance(own, list) else parent]
+        name = (own[last] if last == UNKNOWN else own).get("from", UNKNOWN)
+        question = _WRITTEN.get(last) or _QUESTIONS[last][0]
+        if name == UNKNOWN and last == UNKNOWN:
+            question = "Name each variable, as in `air_temperature: {from: '#2', unit: degC}`."
+        lines.append(f"{key}: {question.replace('{}', name if name != UNKNOWN else 'the file')}")
+    return lines
 
 
 def _answer(question: str, read: Callable[[str], Any]) -> Any:

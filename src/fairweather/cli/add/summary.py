@@ -24,9 +24,10 @@ def summary(groups: list[Group], trial: Trial, variables: dict[str, Variable]) -
         f"({textwrap.shorten(', '.join(sites), 60)}), {times.min():%Y-%m-%d %H:%M} to "
         f"{times.max():%Y-%m-%d %H:%M} UTC; the step is {format_duration(trial.step)}."
     ]
-    if lost := (ledger["unreadable"] + ledger["unplaced"]).sum():
+    if lost := len(trial.ingested.set_aside):
         first = trial.ingested.set_aside.iloc[0]
-        lines.append(f"Set aside: {lost:,} rows, such as line {first['line']} ({first['reason']}).")
+        example = f"line {first['line']} ({first['reason']})"
+        lines.append(f"Set aside: {lost:,} rows or cells, such as {example}.")
     for index, rows in table.groupby("source"):
         zones = ledger.loc[ledger["source"] == index, "timezone"].fillna("as each stamp says")
         fields = {n: f for i, r in trial.readings if i == index for n, f in r.fields.items()}
@@ -68,8 +69,10 @@ def left_out(groups: list[Group], trial: Trial) -> list[str]:
     for group in groups:
         used += [group.keys.get("site_column")]
         used += [column.get("from") for column in group.keys.get("columns", {}).values()]
-    for layout in (reading.layout for _, reading in trial.readings if reading.layout):
-        used += [*(layout.time or []), layout.site_column]
+    for _, reading in trial.readings:
+        if (layout := reading.layout) and (header := reading.header):
+            stamps = [i for name in layout.time or [] for i in header.matches(name, pattern=True)]
+            used += [*(layout.time or []), *map(header.label, stamps), layout.site_column]
     taken = {squeeze(name) for name in used if name}
     names = dict.fromkeys(" ".join(name.split()) for group in groups for name in group.names)
     return [name for name in names if squeeze(name) not in {"", *taken}]

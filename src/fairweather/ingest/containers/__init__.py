@@ -6,7 +6,6 @@ import io
 import lzma
 import re
 import zipfile
-import zlib
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -32,7 +31,6 @@ _PACKED: dict[bytes, Callable[[Any], Any]] = {
 }
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MOST_MEMBERS = 2000
-_DAMAGED = (OSError, EOFError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
 def open_documents(
@@ -46,17 +44,16 @@ def open_documents(
 
     A grid is read at `sites`. Errors do not name the file.
     """
-    try:
-        members = _unpack(path, settings, sheet)
-    except UserError:
-        raise
-    except (*_DAMAGED, ValueError) as error:
-        raise UserError(f"it cannot be opened ({error}). Fetch or copy it again.") from None
     documents = []
-    for member, data in members.items():
-        for document in _open(data, settings, encoding, sites):
-            document.sheet = member or document.sheet
-            documents.append(document)
+    try:
+        for member, data in _unpack(path, settings, sheet).items():
+            for document in _open(data, settings, encoding, sites):
+                document.sheet = member or document.sheet
+                documents.append(document)
+    except (KeyboardInterrupt, SystemExit, UserError):
+        raise
+    except BaseException as error:  # each library has its own, and a Rust panic is no Exception
+        raise UserError(f"it cannot be opened ({error}). Fetch, save or copy it again.") from None
     if not documents:
         raise UserError("it holds no table.")
     wanted = _named([each.sheet for each in documents], sheet if len(documents) > 1 else None)

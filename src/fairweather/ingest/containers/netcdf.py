@@ -30,23 +30,15 @@ def read_netcdf(data: bytes, settings: Settings, sites: dict[str, Site] | None) 
     """A row for each station or site and time. With `sites` None, a grid gives its first cell."""
     import xarray as xr
 
-    try:
-        with (
-            warnings.catch_warnings(action="ignore"),
-            xr.open_dataset(
-                io.BytesIO(data),
-                engine="scipy" if data.startswith(b"CDF") else "h5netcdf",
-                create_default_indexes=False,
-                decode_timedelta=False,
-            ) as file,
-        ):
-            settings.check_size(8 * max(file.sizes.values(), default=0))
-            joined = file.max("expver", keep_attrs=True) if "expver" in file.dims else file
-            return _frame(joined, settings, sites)
-    except UserError:
-        raise
-    except Exception as error:  # two readers and HDF5 raise errors of every kind for damage
-        raise UserError(f"it is not readable netCDF ({error}). Fetch it again.") from None
+    engine = "scipy" if data.startswith(b"CDF") else "h5netcdf"
+    options: dict[str, Any] = {"create_default_indexes": False, "decode_timedelta": False}
+    with (
+        warnings.catch_warnings(action="ignore"),
+        xr.open_dataset(io.BytesIO(data), engine=engine, **options) as file,
+    ):
+        settings.check_size(8 * max(file.sizes.values(), default=0))
+        joined = file.max("expver", keep_attrs=True) if "expver" in file.dims else file
+        return _frame(joined, settings, sites)
 
 
 def _find(file: Any, role: str) -> str | None:

@@ -177,12 +177,9 @@ def _mark_faults(table: Table, rows: _Rows, short_rows: bool) -> None:
         table.fault[filled(index)] = Fault.LONG
     table.fault[[row for row, cells in rows.others.items() if any(cells[width:])]] = Fault.LONG
     # One row's "trailing separator" is an empty last cell, pushed along, if others have one.
-    if (
-        usual == width
-        and (length > width).any()
-        and filled(width - 1)[length == width].mean() < 0.5
-    ):
-        table.fault[(length > width) & filled(width - 1)] = Fault.LONG
+    longer = length > width
+    if usual == width and longer.any() and filled(width - 1)[length == width].mean() < 0.5:
+        table.fault[longer & filled(width - 1)] = Fault.LONG
 
 
 def _looks_cut(table: Table, length: int) -> bool:

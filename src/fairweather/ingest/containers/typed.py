@@ -83,18 +83,13 @@ def read_workbook(data: bytes, settings: Settings) -> list[Document]:
     """The sheets of an xlsx, xls or ods file."""
     from python_calamine import load_workbook
 
-    try:
-        if data.startswith(b"PK"):
-            _check_extent(zipfile.ZipFile(io.BytesIO(data)), settings)
-        book = load_workbook(io.BytesIO(data))
-        sheets = {
-            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
-            for name in book.sheet_names
-        }
-    except (KeyboardInterrupt, SystemExit, UserError):
-        raise
-    except BaseException as error:  # damage can end in a Rust panic, which is no Exception
-        raise UserError(f"it is not a readable workbook ({error}). Save it again.") from None
+    if data.startswith(b"PK"):
+        _check_extent(zipfile.ZipFile(io.BytesIO(data)), settings)
+    book = load_workbook(io.BytesIO(data))
+    sheets = {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
+        for name in book.sheet_names
+    }
     return [Frame(pd.DataFrame(rows, dtype=object), [], name) for name, rows in sheets.items()]
 
 
@@ -128,37 +123,28 @@ def read_parquet(data: bytes, settings: Settings) -> Document:
     """A parquet file's columns, but for nested ones."""
     import pyarrow.parquet as pq
 
-    try:
-        file = pq.ParquetFile(pa.BufferReader(data))
-        settings.check_size(8 * file.metadata.num_rows * file.metadata.num_columns)
-        table = file.read([each.name for each in file.schema_arrow if not each.type.num_fields])
-        table.validate(full=True)
-        body = table.to_pandas(ignore_metadata=True)
-    except UserError:
-        raise
-    except (pa.ArrowException, OSError, ValueError, KeyError, AttributeError) as error:
-        raise UserError(f"it is not readable parquet ({error}). Write it again.") from None
-    return Frame(body, [table.column_names])
+    file = pq.ParquetFile(pa.BufferReader(data))
+    settings.check_size(8 * file.metadata.num_rows * file.metadata.num_columns)
+    table = file.read([each.name for each in file.schema_arrow if not each.type.num_fields])
+    table.validate(full=True)
+    return Frame(table.to_pandas(ignore_metadata=True), [table.column_names])
 
 
 def read_sqlite(data: bytes, settings: Settings) -> list[Document]:
     """WeeWX's `archive`, or else every table. A copy in memory is read, never the file."""
     with closing(sqlite3.connect(":memory:")) as database:
-        try:
-            database.deserialize(data[:18] + b"\1\1" + data[20:])  # as if it had no write-ahead log
-            database.execute("PRAGMA trusted_schema = OFF")
-            query = "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0"
-            names = [name for (name,) in database.execute(query)]
-            frames: list[Document] = []
-            for name in ["archive"] if "archive" in names else names:
-                table = '"' + name.replace('"', '""') + '"'
-                width = len(database.execute(f"SELECT * FROM {table} LIMIT 0").description)
-                [(count,)] = database.execute(f"SELECT count(*) FROM {table}")
-                settings.check_size(8 * width * count)
-                body = pd.read_sql(f"SELECT * FROM {table}", database)
-                frames.append(Frame(body, [list(body)], name))
-        except (sqlite3.Error, pd.errors.DatabaseError, UnicodeError, MemoryError) as error:
-            raise UserError(f"it is not a readable database ({error}). Copy it again.") from None
+        database.deserialize(data[:18] + b"\1\1" + data[20:])  # as if it had no write-ahead log
+        database.execute("PRAGMA trusted_schema = OFF")
+        query = "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0"
+        names = [name for (name,) in database.execute(query)]
+        frames: list[Document] = []
+        for name in ["archive"] if "archive" in names else names:
+            table = '"' + name.replace('"', '""') + '"'
+            width = len(database.execute(f"SELECT * FROM {table} LIMIT 0").description)
+            [(count,)] = database.execute(f"SELECT count(*) FROM {table}")
+            settings.check_size(8 * width * count)
+            body = pd.read_sql(f"SELECT * FROM {table}", database)
+            frames.append(Frame(body, [list(body)], name))
     return frames
 
 
@@ -168,24 +154,18 @@ def read_openmeteo(data: bytes) -> list[Document]:
     try:
         reply = json.loads(data)
         places = reply if isinstance(reply, list) else [reply]
-        if places[0].get("error"):
-            raise UserError(f"it holds an error and no readings: {places[0].get('reason')}")
         rows = [[str(n), *(str(place[key]) for key in about)] for n, place in enumerate(places)]
-        frames: list[Document] = []
-        for kind in (kind for kind in ("minutely_15", "hourly", "daily") if kind in places[0]):
-            body = pd.concat(
-                [pd.DataFrame(p[kind]).assign(location_id=n) for n, p in enumerate(places)]
-            )
-            body = body.drop(columns=["location_id"] * (len(places) == 1))
-            units = [str(places[0][f"{kind}_units"].get(name, "")) for name in body]
-            frames.append(
-                Frame(body, [["location_id", *about], *rows, [], list(body), units], kind)
-            )
-    except UserError:
-        raise
-    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+    except (ValueError, TypeError, LookupError):
+        if reason := re.search(rb'"reason": *"([^"]*)', data[:2000]):
+            raise UserError(f"it holds an error and no readings: {reason[1].decode()}") from None
         raise UserError(
             "it is JSON, of which only a whole reply from Open-Meteo is read. "
             "Save its readings as a table, with a row a stamp."
         ) from None
+    frames: list[Document] = []
+    for kind in (kind for kind in ("minutely_15", "hourly", "daily") if kind in places[0]):
+        body = pd.concat(pd.DataFrame(p[kind]).assign(location_id=n) for n, p in enumerate(places))
+        body = body.drop(columns=["location_id"] * (len(places) == 1))
+        units = [str(places[0][f"{kind}_units"].get(name, "")) for name in body]
+        frames.append(Frame(body, [["location_id", *about], *rows, [], list(body), units], kind))
     return frames

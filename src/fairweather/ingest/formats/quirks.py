@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Callable
-from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -106,7 +105,9 @@ def _lcd(table: Table, layout: Layout) -> None:
 def _surfrad(table: Table, layout: Layout) -> None:
     """Two lines give the station and its position, in degrees west whatever the sign."""
     table.skip(table.line <= 2)
-    if found := re.search(r"([\d.]+)[\s,]+-?([\d.]+)[\s,]+(\d+)[\s,]+(?:m|-?\d+[\s,]+v)", table.notes):
+    if found := re.search(
+        r"([\d.]+)[\s,]+-?([\d.]+)[\s,]+(\d+)[\s,]+(?:m|-?\d+[\s,]+v)", table.notes
+    ):
         table.notes += f"\nlatitude: {found[1]}\nlongitude: -{found[2]}\nelevation: {found[3]}"
 
 
@@ -114,7 +115,7 @@ def _smhi(table: Table, layout: Layout) -> None:
     """A column of extremes is named as the plain parameter is. Its description tells them apart."""
     names = list(table.header.names)
     for name, kind in re.findall(r'(?m)^"?([^;,\t"]+)\W+(max|min)\b', table.notes):
-        with suppress(ValueError):
+        if name in names:
             names[names.index(name)] = f"{kind} {name}"
     table.rename(names)
 

@@ -147,9 +147,10 @@ def _is_dead(table: Table, match: Match) -> tuple[bool, bool]:
 
 def _may_hold(table: Table, index: int, lacking: set[str]) -> bool:
     """Whether a column has the unit of a lacking variable, and no known word says what it is."""
-    for words, unit in readings(table.header.label(index)):
+    for words, unit in readings(label := table.header.label(index)):
         own, units = tags(words), table.header.units(index)
-        units += [unit] if unit and unit != "inch" else []  # many words end in "in"
+        whole = set(re.findall("[a-z]+", words)) <= set(re.findall("[a-z]+", label))  # `Nitri c`
+        units += [unit] if unit and unit != "inch" and (whole or "temperature" in own) else []
         if own <= {"temperature", "air", "outdoor", "total", "hourly", "daily", UNLISTED}:
             units += ["degC"] * ("temperature" in own and not unit)
             if lacking.intersection(map(common_name, units)):
@@ -167,10 +168,8 @@ def undeclared(table: Table, variables: dict[str, Variable]) -> dict[str, dict[s
     header, found = table.header, dict[str, dict[str, Any]]()
     for index, name in enumerate(header.names):
         if name not in variables and {f"{name}_source", f"{name}_flag"} <= set(header.names):
-            quantity, unit = (
-                _standard(header.cell(header.above, index), variables),
-                header.under(index),
-            )
+            quantity = _standard(header.cell(header.above, index), variables)
+            unit = header.under(index)
             height = re.search(rf"(?m)^{re.escape(name)} stands at (\S+) m$", table.notes)
             entry = {
                 "quantity": quantity,
@@ -203,19 +202,14 @@ def _match(
     if layout.format in _CLOSED:
         return None
     # A heading over several columns, as in merged cells, stands over the first alone.
-    over = header.cell(header.above, index)
-    group = (
-        next(filter(None, header.above[: index + 1][::-1]), "")
-        if layout.format == "table"
-        else over
-    )
+    over = group = header.cell(header.above, index)
+    if layout.format == "table":
+        group = next(filter(None, header.above[: index + 1][::-1]), "")
     standard = _standard(over, variables)
     for words, unit in readings(name):
         own = next((each for each in variables if squeeze(each) == squeeze(words)), None)
         if own and (not unit or stated_unit([unit], variables[own])):
-            unit = file_unit(table, index, variables[own]) or stated_unit(
-                [unit or ""], variables[own]
-            )
+            unit = file_unit(table, index, variables[own], unit)
             published = header.matches(f"{own}_source")
             if published or not tags(own) or not any(rules(tags(words), steps)):
                 return Match((-1,), own, index, variables[own].unit if published else unit)
@@ -238,16 +232,11 @@ def _by_name(
     steps: set[str],
     loose: bool = False,
 ) -> list[Match]:
-    beside = [
-        text
-        for text in table.header.units(index)
-        if text != table.header.cell(table.header.names, index)
-    ]
+    own = table.header.cell(table.header.names, index)
+    beside = [text for text in table.header.units(index) if text != own]
     foreign = [t for t in beside if common_name(split_scale(t)[1]) or re.search(r"/ ?(h|min)", t)]
     bare = unicodedata.normalize("NFKC", label.replace("º", "°").replace("<br>", ""))
-    for text in sorted(
-        beside, key=len, reverse=True
-    ):  # units that only pint knows, or with a factor
+    for text in sorted(beside, key=len, reverse=True):  # units of pint's alone, or with a factor
         if text in foreign or "/" in text or text in ("psi", "bar", "atm"):
             bare = bare.replace(f"({text})", " ").replace(f"[{text}]", " ")
     found = []
@@ -259,7 +248,7 @@ def _by_name(
             variable = variables[name]
             if inner and not stated_unit([inner], variable):
                 continue
-            unit = file_unit(table, index, variable) or stated_unit([inner or ""], variable)
+            unit = file_unit(table, index, variable, inner)
             unitless = not variable.unit and not inner and "/" not in "".join(beside)
             unitless |= variable.unit == "degC" and list(map(common_name, foreign)) == ["degree"]
             if unit or unitless or not (foreign or inner or "stated" in rule):

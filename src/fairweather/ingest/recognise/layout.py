@@ -22,11 +22,8 @@ from fairweather.ingest.units import common_name
 
 def guess_header(document: Document) -> Header | None:
     """The likeliest line of names above the longest run of rows; or no names, if it has none."""
-    lines = [
-        i
-        for i, line in enumerate(document.head[:400])
-        if re.search(r"\w", line.replace("<br>", ""))
-    ]
+    head = (line.replace("<br>", "") for line in document.head[:400])
+    lines = [index for index, line in enumerate(head) if re.search(r"\w", line)]
     found = []
     for delimiter in document.delimiters:
         rows = {index: document.row(index, delimiter) for index in lines}
@@ -122,14 +119,8 @@ def time_keys(table: Table) -> dict[str, Any]:
     """The keys for the fullest stamp: with a time of day, in UTC, and not that of a gust."""
     header = table.header
     names = {i: header.cell(header.names, i) for i in range(min(table.width, 300))}
-    dates = [
-        i
-        for i in names
-        if is_called(names[i], "stamp") or _mostly(table, i, r".*\w[-/.:]\w+[-/.:]\d")
-    ]
-    clocks = [
-        i for i in names if is_called(names[i], "hour") or _mostly(table, i, r"\d\d?[:h]\d\d")
-    ]
+    dates = _columns_like(table, names, "stamp", r".*\w[-/.:]\w+[-/.:]\d")
+    clocks = _columns_like(table, names, "hour", r"\d\d?[:h]\d\d")
     choices: list[tuple[list[int], str | None]] = [([index], None) for index in dates]
     choices += [
         ([i, j], None)
@@ -137,29 +128,14 @@ def time_keys(table: Table) -> dict[str, Any]:
         for i in sorted(dates, key=lambda i: abs(j - i - 0.7))[:2]
         if i != j and not _mostly(table, i, r".*[1-9]:\d\d.*[-/.]\d+[-/.]")
     ]
-    for kinds in (
-        ("year", "month", "day", "hour", "minute"),
-        ("year", "day_of_year", "hour", "minute"),
-    ):
-        parts: list[int] = []
-        for kind in kinds:
-            if not (found := [i for i in names if i not in parts and is_called(names[i], kind)]):
-                break
-            parts.append(found[0])
-        if "day" in kinds and len(parts) > 2:
-            choices += [(parts, None), (parts[:3], None)]
-        elif "day" not in kinds and len(parts) > 1:
-            clock = (
-                ["%H%M"]
-                if np.nanmax(numbers_of(table.cells(parts[-1])), initial=0) > 99
-                else ["%H", "%M"]
-            )
-            choices.append((parts, " ".join(["%Y", "%j", *clock][: len(parts)])))
-    for index in dates:  # a spreadsheet's serial days
-        if re.search("(?i)dat|time|zeit", names[index]) and _mostly(
-            table, index, r"[2-5]\d{4}([.,]\d+)?$"
-        ):
-            choices.append(([index], "excel"))
+    if len(parts := _date_parts(names, "year", "month", "day", "hour", "minute")) > 2:
+        choices += [(parts, None), (parts[:3], None)]
+    if len(parts := _date_parts(names, "year", "day_of_year", "hour", "minute")) > 1:
+        packed = bool((numbers_of(table.cells(parts[-1])) > 99).any())
+        choices.append((parts, " ".join(["%Y", "%j", "%H" + "%M" * packed, "%M"][: len(parts)])))
+    named = [i for i in dates if re.search("(?i)dat|time|zeit", names[i])]
+    serial = [i for i in named if _mostly(table, i, r"[2-5]\d{4}([.,]\d+)?$")]  # a spreadsheet's
+    choices += [(own, "excel") for own, form in choices if own[0] in serial and not form]
     ranked = [(rank, choice) for choice in choices if (rank := _rank(table, *choice))]
     if not ranked:
         return {"time": UNKNOWN} if dates else {"start": UNKNOWN}
@@ -168,12 +144,23 @@ def time_keys(table: Table) -> dict[str, Any]:
     keys = {"time": time if len(time) > 1 else time[0], "time_format": time_format}
     said = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", " ".join(time))
     said += " end" * bool(re.search(r"(?i)\b(hour|period|interval|time)[ -]ending", table.notes))
-    for stamp, words in {
-        "start": "start|begin|beginn|from|von",
-        "end": "end|ending|ende|fin",
-    }.items():
+    for stamp, words in (("start", "start|beginn?|from|von"), ("end", "end|ending|ende|fin")):
         keys |= {"stamp": stamp} if re.search(rf"(?i)\b({words})\b", said) else {}
     return {key: value for key, value in keys.items() if value}
+
+
+def _columns_like(table: Table, names: dict[int, str], kind: str, pattern: str) -> list[int]:
+    return [i for i in names if is_called(names[i], kind) or _mostly(table, i, pattern)]
+
+
+def _date_parts(names: dict[int, str], *kinds: str) -> list[int]:
+    """A column for each of `kinds`, as far as the first that has none."""
+    parts: list[int] = []
+    for kind in kinds:
+        if not (found := [i for i in names if i not in parts and is_called(names[i], kind)]):
+            break
+        parts.append(found[0])
+    return parts
 
 
 def _mostly(table: Table, index: int, pattern: str) -> bool:
