@@ -128,6 +128,7 @@ FILES = {
     "weatherlink.com's sun alone": ("Date & Time,Solar Rad - W/m^2\n07/14/2021 14:00,500\n07/14/2021 14:15,600\n", SUN, "07-14 12:00", 600),
     "a flux tower's names": ('"TOA5","a"\n"TIMESTAMP","TA_T1_2_1","PA_B2_1_1"\n"TS","degC","Pa"\n"","Smp","Smp"\n"2021-07-14 14:00:00",9,96000\n', "air_pressure", "07-14 12:00", 960),
     "serial days beside a clock": ("Date,Time,tempC\n44391,14:00:00,9\n44391,14:10:00,8\n", T, "07-14 12:10", 8),
+    "full-width digits": ("time,tempC\n2021-07-14 14:00,\uff19\uff0e\uff15\n2021-07-14 15:00,8\n", T, "07-14 12:00", 9.5),
     "purpleair's atm is no cf_1": ("time_stamp,pm2.5_atm\n2021-07-14T12:00:00Z,90\n", "pm25_sensor_atm", "07-14 12:00", 90),
 }
 
@@ -137,6 +138,7 @@ REFUSED = [
     ("Product code,Station number,Year,Month,Total (millimetres)\nIDCJAC0001,1,2021,07,9\n", "Monthly"),
     ("Date/Time,Year,Month,Mean Max Temp (°C),Mean Max Temp Flag\n2021-07,2021,07,9,\n", "Monthly"),
     (POWER.format("T2M (C)") + "PARAMETER,YEAR,JAN,FEB,MAR\nT2M,2021,1,2,3\n", "Monthly"),
+    ("latitude,longitude,elevation,utc_offset_seconds\n48,11,5,0\n\ntime,rain (mm)\n2021-07-14T00:45,1\n2021-07-14T01:00,1\n\ntime,rain (mm)\n2021-07-14T00:00,0\n2021-07-14T01:00,2\n", "quarter hours"),
     ("TIMESTAMP,TA_F\n202107,9\n", "months"),
     ("Date,Source,Site ID,POC,Daily Max 8-hour Ozone Concentration\n07/14/2021,AQS,1,1,0.03\n", "highest"),
     ("Date,Time,Ozone,Status,Ozone,Status\n2021-07-14,01:00:00,5,V ugm-3,6,V ugm-3\n", "several sites"),

@@ -1,6 +1,7 @@
 """Numbers as people write them: with a decimal comma, in groups of three, or with a unit."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 
 import numpy as np
@@ -26,6 +27,7 @@ _GROUPED = re.compile(
 def number(text: str, marks: Collection[str] = ".,") -> float:
     """A text's number, or NaN. A mark that is not among `marks` parts thousands if it can."""
     text = re.sub("^[−–] ?", "-", text)
+    text = re.sub("[\uff0b-\uff19]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
     grouped = _GROUPED.fullmatch(text)
     if grouped and (grouped["more"] or grouped["group"] not in marks):
         text = text.replace(grouped["group"], "")

@@ -10,6 +10,7 @@ import pandas as pd
 from fairweather.errors import UserError
 from fairweather.ingest.containers.header import fold
 from fairweather.ingest.containers.table import Cells, Fault, Table
+from fairweather.ingest.containers.text import Text
 from fairweather.ingest.formats import Layout
 from fairweather.ingest.formats.reshape import bmd, ghcn_dly, ukair
 from fairweather.ingest.numbers import number, numbers_of
@@ -136,6 +137,12 @@ def _nasa_power(table: Table, layout: Layout) -> None:
 
 def _openmeteo(table: Table, layout: Layout) -> None:
     """A file of several places lists them, by their numbers, above its table."""
+    if isinstance(table.document, Text):  # whose blocks would be read as one, and rain twice
+        lines = table.document.texts(np.arange(table.document.size))
+        clock = lines.str.extract(r"T(?P<hour>\d\d):(?P<minute>\d\d)")
+        blocks = clock.groupby(clock["hour"].isna().cumsum()).nunique().query("hour > 1")
+        if (blocks["minute"] > 1).nunique() > 1:
+            raise UserError("it holds both quarter hours and hours. Download one of them.")
     if table.get("location_id"):
         rows = (table.document.row(i, table.header.delimiter) for i in range(table.header.line))
         places = {row[0]: row[1:5] for row in [*rows][::-1] if len(row) > 4 and row[0].isdigit()}
