@@ -367,3 +367,46 @@ def test_the_users_rule_for_channels_replaces_the_quantitys(cleaned):
     table = {"time": ["2021-01-01"], "pm25_sensor_a": 10.0, "pm25_sensor_b": 13.0}
     result = cleaned(table, channels={"difference": 2, "share": 0.1})
     assert faults(result, "pm25_sensor") == {0: "channels"}
+
+
+def barometer(weather):
+    return weather(periods=2400).assign(air_pressure=lambda t: 1000 + t[T]).drop(columns=T)
+
+
+@pytest.mark.parametrize("outage", [[], range(96, 104), range(436, 444)])
+def test_a_pressure_that_leaps_and_returns_weeks_later_is_rejected_between(
+    cleaned, weather, outage
+):
+    table = barometer(weather)
+    table.loc[100:439, "air_pressure"] -= 50
+    result = cleaned(table.drop(outage))
+    assert faults(result, "air_pressure") == each(set(range(100, 440)) - set(outage), "step")
+    assert result.findings["offset"].tolist() == pytest.approx([50], abs=2)
+
+
+@pytest.mark.parametrize("wrong", [range(300), range(2100, 2400)])
+def test_a_leap_that_stays_makes_its_odd_side_suspect(cleaned, weather, wrong):
+    table = barometer(weather)
+    table.loc[wrong, "air_pressure"] += 35
+    assert faults(cleaned(table), "air_pressure") == each(wrong, "suspect")
+
+
+def test_two_great_fronts_leave_the_weeks_between_them_alone(cleaned, weather):
+    table = weather(periods=2400)
+    table.loc[500:571, T] -= np.linspace(22, 0, 72)
+    table.loc[1500:1571, T] += np.linspace(22, 0, 72)
+    assert set(faults(cleaned(table))) <= {500, 1500}
+
+
+@pytest.mark.parametrize(("sign", "expected"), [(1, range(301, 305)), (-1, [])])
+def test_pressure_has_deep_troughs_but_no_such_peaks(cleaned, weather, sign, expected):
+    table = weather(step="15min", swing=1).assign(air_pressure=lambda t: 1000 + t[T])
+    table.loc[300:305, "air_pressure"] += sign * np.array([3, 20, 32, 19, 8, 3])
+    assert faults(cleaned(table, step="15min"), "air_pressure") == each(expected, "step")
+
+
+@pytest.mark.parametrize(("around", "flag"), [(30, "dead"), (3, "suspect")])
+def test_no_air_has_a_humidity_of_zero(cleaned, weather, around, flag):
+    table = weather().assign(relative_humidity=lambda t: 45 - t[T])
+    table.loc[99:102, "relative_humidity"] = [around, 0, 0, around]
+    assert faults(cleaned(table), "relative_humidity") == each([100, 101], flag)

@@ -156,3 +156,11 @@ def test_a_csv_may_be_saved_by_a_spreadsheet(cleaned, weather, tmp_path, start, 
     row = cleaned(weather(96), adjust=str(tmp_path / "fix.csv")).corrections.iloc[0]
     assert (row["first"], row["readings"]) == (pd.Timestamp("2021-01-02 09:00Z"), 15 + 24)
     assert (row["offset"], row["reason"]) == (-1.5, "2 °C high")
+
+
+def test_only_an_adjustment_may_leave_out_both_dates(cleaned):
+    table = {"time": ["2021-01-01 00:00", "2021-01-01 01:00"], "precipitation": [1.0, 2.0]}
+    result = cleaned(table, adjust=[{"variables": ["precipitation"], "scale": 1.5}])
+    assert result.record.table["precipitation"].tolist() == [1.5, 3]
+    with pytest.raises((UserError, ValueError), match="give `start`, `end` or both"):
+        cleaned(table, exclude=[{"reason": "hose"}])

@@ -74,3 +74,15 @@ def test_the_worst_spell_comes_first_in_the_pages_units_with_a_link(cleaned, wea
 def test_a_site_that_fell_silent_is_named(cleaned, weather):
     finding = quality_section(cleaned(weather(sites="ab")[:-200]), LEDGER, DISPLAY).finding
     assert "Silent while others went on: b (since 2021-01-22)" in finding
+
+
+def test_a_calm_needs_no_direction_but_a_wind_does(cleaned):
+    time = pd.date_range("2021-01-01", periods=4, freq="h")
+    table = {"time": time, "wind_speed": [2, 0, 3, 1], "wind_direction": [90, None, None, 80]}
+    assert cleaned(table).status.sites["a"].completeness["wind_direction"] == 0.75
+
+
+@pytest.mark.parametrize(("moved", "hour"), [("", 3), ("air_temperature", 4)])
+def test_the_last_reading_is_the_files_last_stamp(cleaned, weather, moved, hour):
+    status = cleaned(weather(periods=4), ledger_keys={"moved": moved}).status
+    assert status.sites["a"].last_reading.hour == hour

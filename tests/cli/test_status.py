@@ -70,13 +70,13 @@ def test_sites_come_worst_first_with_their_reasons(status):
         ("fine", "ok"),
         ("fine", "ok"),
     ]
-    assert entries[1]["age_hours"] == 246
+    assert entries[1]["age_hours"] == 247
     assert entries[3]["completeness"] == {"wind_speed": 0.5, "battery_voltage": 1}
 
 
 def test_the_text_names_each_trouble(status):
     text = status("net")[1]
-    assert text.startswith("net, silent: SILENT\n  ! silent for 10.2 days")
+    assert text.startswith("net, silent: SILENT\n  ! silent for 10.3 days")
     assert "wind speed is rejected (dead) from 2024-01-26 to 2024-02-09" in text
     assert "the battery fell to 11.1 V" in text
 

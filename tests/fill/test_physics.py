@@ -138,3 +138,15 @@ def test_kriging_an_autoregression_gives_the_textbook_answer():
     (mean,), (variance,), _ = Kriging(series, 24).predict(np.array([[1000, 1001]]))
     assert mean == pytest.approx(memory * (3 + 2) / (1 + memory**2), abs=0.2)
     assert variance == pytest.approx(1 / (1 + memory**2), rel=0.1)
+
+
+@pytest.mark.parametrize("night", [0, -3])
+def test_light_is_filled_below_zero_only_where_the_sensor_reads_so(make_record, night):
+    time = pd.date_range("2021-10-01", periods=480, freq="h", tz="UTC")
+    cloud = np.random.default_rng(0).uniform(0.05, 1, 480)
+    light = np.maximum(-600 * np.cos(2 * np.pi * time.hour.to_numpy() / 24), 0) * cloud + night
+    light[200:260] = np.nan
+    record = make_record(pd.DataFrame({"time": time, "shortwave_down": light}), step="1h")
+    filled = fill(record, defaults("fill")).filled[200:260]
+    assert filled["shortwave_down"].min() == pytest.approx(night, abs=10 * abs(night))
+    assert (filled["shortwave_down_lower"].min() < 0) == (night < 0)

@@ -140,6 +140,7 @@ def clean(
     record = replace(
         record, findings=findings[findings["verdict"] == "suspect"].reset_index(drop=True)
     )
+    moved = set(" ".join(ingested.ledger.get("moved", pd.Series()).dropna()).split())
     return Cleaned(
         record,
         count_rows(ingested, cells, flag_names),
@@ -149,7 +150,7 @@ def clean(
         findings,
         rejected_readings(table, record, cells, flag_names),
         hits,
-        measure(record, stations[: len(own)], findings, settings.status),
+        measure(record, stations[: len(own)], findings, settings.status, moved),
     )
 
 

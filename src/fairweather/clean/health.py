@@ -17,9 +17,12 @@ FLAT_12_VOLTS, LOW_SHARE = 11.5, 0.88
 
 
 def measure(
-    record: Record, stations: list[Station], findings: pd.DataFrame, alarms: Alarms
+    record: Record, stations: list[Station], findings: pd.DataFrame, alarms: Alarms, moved: set[str]
 ) -> Status:
-    """The status of each station. Its last days end with its last reading, however old that is."""
+    """The status of each station. Its last days end with its last reading, however old that is.
+
+    `moved` names the variables whose files stamp the ends of intervals.
+    """
     sites = {}
     by_site = defaultdict(lambda: findings[:0], list(findings.groupby("site")))
     for station, start, count in zip(
@@ -35,7 +38,13 @@ def measure(
         recent = whole.tail(max(alarms.recent // record.step, 1))
         # A variable that is read less often than the step has no value in most steps by design.
         rarity = {n: max(1, s.interval[-1] / 1e6 / record.step.total_seconds()) for n, s in series}
-        shares = {n: min(1, recent[n].notna().mean() * rarity[n]) for n in rarity}
+        shares = {n: min(1, _answered(recent, n, record).mean() * rarity[n]) for n in rarity}
+        # A day's value or a total is known once its interval ends, and the rest at their stamps.
+        taken = [
+            stop if record.daily or n in moved or s.variable.average == "sum" else s.time[-1]
+            for (n, s), stop in zip(series, ends, strict=True)
+        ]
+        latest = instants(np.array([max(taken, default=station.last)])).tz_convert(record.timezone)
         battery, low = _battery(whole, record, alarms)
         own = by_site[station.site]
         own = own[(own["verdict"] == "suspect") | (own["end"] >= recent["time"].iloc[0])]
@@ -44,7 +53,7 @@ def measure(
             start=record.local(lasting["start"]), end=record.local(lasting["end"])
         )
         sites[station.site] = SiteStatus(
-            last_reading=last.tz_convert(record.timezone)[0].to_pydatetime() if ends else None,
+            last_reading=latest[0].to_pydatetime() if ends else None,
             completeness=shares,
             battery=battery,
             low_battery=low,
@@ -52,6 +61,12 @@ def measure(
             brief_findings=len(own) - len(lasting),
         )
     return Status(step=record.step, alarms=alarms, sites=sites)
+
+
+def _answered(rows: pd.DataFrame, name: str, record: Record) -> pd.Series:
+    """The steps that have a value, or need none: a calm has no direction."""
+    speed = record.variables[name].circular and record.partner(name, "wind_speed")
+    return rows[name].notna() | (rows[speed] == 0 if speed else False)
 
 
 def _battery(

@@ -86,7 +86,8 @@ class Period(Strict):
     @model_validator(mode="after")
     def _in_order(self) -> Self:
         start, end = self.start, self.end
-        if start is None and end is None:
+        # A sensor may always have read wrong. But forgotten dates must not exclude a record.
+        if start is None and end is None and not isinstance(self, Adjustment):
             raise ValueError("give `start`, `end` or both")
         if (
             isinstance(start, datetime)

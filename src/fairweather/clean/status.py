@@ -29,7 +29,7 @@ class SiteStatus(Strict):
     """What is known of a site, whatever today's date is."""
 
     last_reading: datetime | None
-    """When its last reading's interval ended, with its offset."""
+    """When its last reading was taken, or that reading's interval ended, with its offset."""
     completeness: dict[str, float]
     """For each variable that the site measures, the share of its last days that has values."""
     battery: float | None

@@ -9,9 +9,10 @@ import pandas as pd
 
 from fairweather.analyses.fill.cuts import gaps_of, nearest_length, steps_of
 from fairweather.analyses.fill.evaluate import evaluate
-from fairweather.analyses.fill.limits import put_in_order, reconcile_humidity
+from fairweather.analyses.fill.limits import floor_light, put_in_order, reconcile_humidity
 from fairweather.analyses.fill.partial import from_partial
 from fairweather.analyses.fill.settings import METHODS, Settings
+from fairweather.analyses.fill.shared import shares, without_shares
 from fairweather.analyses.fill.support import Beyond, Support
 from fairweather.analyses.fill.train import Ranking
 from fairweather.analyses.fill.trials import Estimates, estimate_gaps, variables_to_fill
@@ -21,7 +22,7 @@ from fairweather.settings import format_duration
 
 #: Why a step stays missing.
 REASONS = ["too_long", "too_little_data", "unwitnessed", *(each.name for each in Beyond if each)]
-SOURCES = pd.CategoricalDtype(["observed", *METHODS, "partial", *REASONS])
+SOURCES = pd.CategoricalDtype(["observed", *METHODS, "partial", "shared", *REASONS])
 
 
 class Results(NamedTuple):
@@ -57,6 +58,7 @@ def fill(record: Record, settings: Settings) -> Results:
 
 def apply(record: Record, parts: list[Estimates], settings: Settings) -> Results:
     """Choose among the estimates, with the evidence of all sites' test gaps together."""
+    given, record = record, without_shares(record)
     assert record.step
     # In an order that does not depend on the number of parts.
     candidates, trials = (
@@ -76,6 +78,8 @@ def apply(record: Record, parts: list[Estimates], settings: Settings) -> Results
         if f"{name}_partial" in record.table:
             bounded = from_partial(record, name, fills, settings.coverage)
             fills = pd.concat([fills.drop(bounded.index, errors="ignore"), bounded])
+        if len(shared := shares(given, name)):
+            fills = pd.concat([fills.drop(shared.index, errors="ignore"), shared])
         source, beyond = _reasons(record, name, real, bool(ranking.options), settings)
         source[fills.index] = fills["source"].to_numpy()
         for part, suffix in ("value", ""), ("lower", "_lower"), ("upper", "_upper"):
@@ -90,6 +94,7 @@ def apply(record: Record, parts: list[Estimates], settings: Settings) -> Results
             for length, options in ranking.options.items()
             for rank, option in enumerate((o for o in options if o.method in settings.methods), 1)
         ]
+    floor_light(filled, record)
     put_in_order(filled, record)
     reconcile_humidity(filled, record)
     filled.attrs["units"] = {name: record.variables[name].unit for name in names}

@@ -17,6 +17,7 @@ NAMES = {
     "neighbours": "neighbours",
     "sensors": "other sensors",
     "partial": "the step's own readings",
+    "shared": "the counter's total",
 }
 _CURVES = {
     ("interpolation", "logger"): (NAMES["interpolation"], kit.GREY, "s--"),

@@ -48,6 +48,15 @@ def night_readings(series: np.ndarray, day: int) -> np.ndarray:
     return fortnight.median().ffill().bfill().where(dark).to_numpy().ravel()[: len(series)]
 
 
+def floor_light(filled: pd.DataFrame, record: Record) -> None:
+    """A thermopile reads below zero at night. The fills of a sensor that never does stay above."""
+    for name, variable in record.variables.items():
+        if variable.sunlit and name in filled:
+            least = record.table.groupby("site")[name].transform("min").to_numpy()
+            for column in (name, f"{name}_lower", f"{name}_upper"):
+                filled[column] = filled[column].mask((least >= 0) & (filled[column] < 0), 0)
+
+
 def put_in_order(filled: pd.DataFrame, record: Record) -> None:
     """Move fills, never observations, until no dew point is above the temperature, and so on."""
     clean = record.table

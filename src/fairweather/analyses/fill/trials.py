@@ -11,6 +11,7 @@ from fairweather.analyses.fill import cuts, support
 from fairweather.analyses.fill.limits import intermittent
 from fairweather.analyses.fill.memory import refuse_vast_fill
 from fairweather.analyses.fill.settings import METHODS, Settings
+from fairweather.analyses.fill.shared import without_shares
 from fairweather.errors import UserError
 from fairweather.record import Record
 from fairweather.settings import DAY
@@ -51,6 +52,7 @@ def estimate_gaps(record: Record, settings: Settings, part: int = 0, parts: int 
     from fairweather.analyses.fill.model.methods import Methods
     from fairweather.analyses.fill.model.station import Station
 
+    record = without_shares(record)
     if record.step is None:
         raise UserError(
             "fill needs a clock, and this dataset has none. Give it `time`, `step` and "

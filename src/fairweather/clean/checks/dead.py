@@ -14,6 +14,8 @@ from fairweather.resample import DAY, MICROSECOND, stretches
 PRIOR_SHARE, PRIOR_DAYS = 0.2, 10
 #: Showers miss any gauge on at least this share of those days, in some season.
 PATCHY = 0.08
+#: From a humidity under this, in percent, a working sensor may sink to zero.
+ARID = 10
 
 
 @check("dead", "at rest for longer than the weather explains")
@@ -23,6 +25,24 @@ def dead(sensors: Sensors, settings: Settings) -> Iterator[Fault]:
     Alone, a run is suspect from the threshold `dead`, and rejected from four times that, if it is
     also far longer than the series' other runs.
     """
+    yield from _resting(sensors, settings)
+    for readings in sensors.of("relative_humidity"):
+        yield from _bone_dry(readings)
+
+
+def _bone_dry(readings: Readings) -> Iterator[Fault]:
+    """No air has a humidity of 0%. A sensor that sinks to it in a desert is only a little out."""
+    value = readings.good()[2]
+    if not (zero := value <= 0).any():
+        return
+    starts, counts = stretches(zero)
+    padded = np.pad(value, 1, constant_values=np.inf)
+    sank = np.repeat(np.minimum(padded[starts], padded[starts + counts + 1]) < ARID, counts)
+    yield Fault(readings, zero & ~sank, "It dropped to nothing, which no air holds.")
+    yield Fault(readings, zero & sank, "It sank to nothing in very dry air.", suspect=True)
+
+
+def _resting(sensors: Sensors, settings: Settings) -> Iterator[Fault]:
     for readings in sensors.numeric().values():
         variable, (time, interval, _) = readings.variable, readings.good()
         thresholds = variable.thresholds
