@@ -220,7 +220,7 @@ def test_a_running_total_becomes_what_fell_in_each_interval(read, series):
     totals = {0: 5, 1: 5.2, 2: 7, 3: 0.4, 4: 0.4, 9: 3, 10: 4}
     text = "time,rain\n" + "".join(f"2021-07-01 {h}:00,{mm}\n" for h, mm in totals.items())
     columns = {"precipitation": {"from": "rain", "unit": "mm", "running_total": True}}
-    expected = {0: 0.2, 1: 1.8, 2: 0.4, 3: 0, 9: 1}
+    expected = {0: 0.2, 1: 1.8, 2: 0.4, 3: 0, **dict.fromkeys(range(4, 9), 0.52), 9: 1}
     found = series(read(text, columns=columns), "precipitation")
     assert found == {f"2021-07-01 0{hour}:00": mm for hour, mm in expected.items()}
 

@@ -66,10 +66,35 @@ def test_a_gap_is_dry_if_the_count_is_the_same_and_no_reset_can_hide_in_it(falle
     assert len(fallen(log([0, 0, 0, *[np.nan] * 30, 0, 0]))) == 3
 
 
-def test_a_rise_over_a_gap_counts_only_in_a_step_that_holds_the_gap(fallen):
-    text = log([5, 5, 5, *[np.nan] * 6, 12, 12])
-    assert fallen(text, step="1D").sum() == pytest.approx(7)
-    assert fallen(text, step="1h").sum() == 0
+@pytest.mark.parametrize(("step", "estimates"), [("1D", 0), ("1h", 7)])
+def test_a_rise_over_a_gap_is_an_estimate_unless_one_step_holds_the_gap(read, step, estimates):
+    table = read(log([5, 5, 5, *[np.nan] * 6, 12, 12]), columns=COUNTER, step=step).table
+    assert table["precipitation"].dropna().tolist() == [0, 0, *[1] * 7, 0]
+    assert np.sum(table.get("precipitation_source") == "filled") == estimates
+
+
+def test_a_daily_counter_gives_each_day_its_rain_though_every_night_is_lost(fallen):
+    mornings, evenings = [0, 4, 0, 3, 3, 9, 0, 2, 0], [1, 4, 0, 3, 5, 9, 0, 6, 0]
+    days = [[*[np.nan] * 9, *[a] * 7, *[b] * 8] for a, b in zip(mornings, evenings, strict=True)]
+    found = fallen(log(np.concatenate(days), "2021-07-01 00:01"))
+    assert found.resample("D").sum().tolist() == pytest.approx(evenings)
+    assert found.resample("D").count().tolist()[1:-1] == [24] * 7
+
+
+def test_what_a_daily_counter_forgot_in_an_outage_stays_missing(fallen):
+    days = [*[2] * 24, *[0] * 12, *[np.nan] * 42, *[6] * 18, 0]
+    found = fallen(log(days, "2021-07-01 00:01")).resample("D")
+    assert found.count().tolist() == [24, 11, 0, 24]
+    assert found.sum().tolist() == [0, 0, 0, 6]
+
+
+def test_a_monthly_counter_keeps_its_count_through_other_midnights(fallen):
+    totals = [*[30] * 48, *[0] * 30, *[2] * 10, *[np.nan] * 30, 9, 9]
+    assert fallen(log(totals, "2021-06-29 00:01")).sum() == pytest.approx(9)
+
+
+def test_a_count_that_was_set_by_hand_in_an_outage_is_no_rain(fallen):
+    assert fallen(log([5, 5, 5, *[np.nan] * 4, 640, 640])).sum() == 0
 
 
 @given(

@@ -75,7 +75,10 @@ class Reader:
         rows = rows.rename(columns={new: old for old, new in names.items()})
         for owner, part in rows.sort_values(["line", "time"]).groupby("owner"):
             reading, _, original = found[owner]
-            reading.parts.append(part[original.columns].astype({"site": "category"}))
+            own = part[original.columns].astype({"site": "category"})
+            if "source" in part and part["source"].count():
+                own[f"{name}_source"] = part["source"].array
+            reading.parts.append(own)
 
     def _read_file(self, reading: Reading) -> Reading:
         try:

@@ -11,16 +11,19 @@ import pandas as pd
 from fairweather.errors import UserError
 from fairweather.ingest.clock import Clock, usual_spacing
 from fairweather.ingest.formats import Field
-from fairweather.ingest.zones import wall_clock
+from fairweather.ingest.zones import midnights, wall_clock
 from fairweather.settings import DAY, HOUR
 
 #: A gap is bridged over so many of the usual intervals at most.
 _LONGEST_GAP = 10_000
+#: A counter's rise is shared over an outage of up to this length. A longer may be a wrong clock.
+_LONGEST_OUTAGE = 90 * DAY
 #: A counter's rise over so many intervals of one day is shared among them, and so not lost.
 _SHORT_GAP = 3
 #: A counter that sinks by less, in the variable's unit, is taken to waver and not to evaporate.
 _WAVER = 0.5
-#: A counter that moves by more in one reading, and back, has not measured it.
+#: A counter that moves by more in one reading, and back, has not measured it. Nor has one
+#: that gains more in an outage of an hour, or ten times as much in a hundred hours.
 _DELUGE = 100
 
 
@@ -38,9 +41,9 @@ def settle(
     elif field.running_total == "hourly":
         found = _hourly(known)
     elif field.running_total == "tips":
-        found = _tips(rows, _rises(known, clock), pd.Timedelta(usual))
+        found = _tips(rows, _rises(known, usual, clock), pd.Timedelta(usual))
     elif field.running_total:
-        found = _spread(_rises(known, clock), usual, clock)
+        found = _spread(_rises(known, usual, clock), usual, clock)
     else:  # of totals that overlap, those of one phase count each drop once
         phase = (known["time"] - pd.Timestamp(0)) % field.interval
         known = known[phase == phase.mode()[0]]
@@ -87,17 +90,24 @@ def _tips(rows: pd.DataFrame, rises: pd.DataFrame, interval: pd.Timedelta) -> pd
     return pd.concat(parts)
 
 
-def _rises(rows: pd.DataFrame, clock: Clock) -> pd.DataFrame:
-    """What a counter gained since its `start`, the sound reading before."""
+def _rises(rows: pd.DataFrame, usual: np.timedelta64, clock: Clock) -> pd.DataFrame:
+    """What a counter gained `since` its `start`, the sound reading before, or a later reset."""
     rows = rows[~_glitches(rows["value"].to_numpy(), _scheduled(rows, clock))]
     total, scheduled = rows["value"].to_numpy(), _scheduled(rows, clock)
     change = np.diff(total, prepend=total[0])
     reset = _falls(total) | (scheduled & (change < -0.1 * (total - change)))
+    time, start = rows["time"], rows["time"].shift()
+    wall = wall_clock(time.to_numpy(), clock.zone)
+    begun = pd.Series(midnights(_count_began(wall, total), clock.zone), rows.index)
+    due = (start <= begun).to_numpy()
+    # A logger on standard time resets an hour late in summer.
+    hidden = due & ((time - start >= 1.5 * usual) & (time - begun > HOUR)).to_numpy()
+    reset, scheduled = reset | hidden, scheduled | hidden
     # For noise of deviation s, the median fall is near s, and 7 s is next to never reached.
     noise = -change[(change < 0) & ~reset]
     gate = 7 * np.median(noise) if len(noise) > max(0.05 * len(total), 3) else 0
     band, level, gain = max(_WAVER, 2 * gate), total[0], np.zeros(len(total))
-    for row in np.flatnonzero(change):
+    for row in np.flatnonzero((change != 0) | hidden):
         if reset[row] or change[row] < -band:
             # What a counter shows after its reset fell since; what is left in a bucket did not.
             anew = reset[row] and (scheduled[row] or total[row] <= max(change.max(), band))
@@ -107,10 +117,24 @@ def _rises(rows: pd.DataFrame, clock: Clock) -> pd.DataFrame:
         else:
             level = min(level, total[row] + band)
     # A gap may hide a reset, unless it lies within a day or the count is where it was.
-    day = wall_clock(rows["time"].to_numpy(), clock.zone).floor("D")
-    resets = (reset & scheduled).any() or not total.any()
+    day = wall.floor("D")
+    resets = due | (reset & scheduled & ~due & (time != begun)).any() | (not total.any())
     unsure = reset | ((day != np.roll(day, 1)) & resets & ((change != 0) | (total == 0)))
-    return rows.assign(value=gain.round(10), start=rows["time"].shift(), unsure=unsure)[1:]
+    since = start.mask(hidden, begun)
+    return rows.assign(value=gain.round(10), start=start, since=since, unsure=unsure & ~hidden)[1:]
+
+
+def _count_began(wall: pd.DatetimeIndex, total: np.ndarray) -> np.ndarray:
+    """The first date of each reading's day, month or year, if the count begins anew with those."""
+    fell, held = np.diff(total) < -0.1 * total[:-1], np.diff(total) == 0
+    for unit in "DMY":
+        # A reading at midnight may open its day, or close the one before.
+        for clock in (wall, wall - HOUR / 3600):
+            period = clock.to_numpy().astype(f"M8[{unit}]")
+            ends = (period[1:] != period[:-1]) & (total[:-1] > 0)
+            if fell[ends].sum() > max(held[ends].sum(), ends.sum() / 3):
+                return wall.to_numpy().astype(f"M8[{unit}]").astype("M8[D]")
+    return np.full(len(wall), "NaT", "M8[D]")
 
 
 def _falls(total: np.ndarray) -> np.ndarray:
@@ -158,17 +182,29 @@ def _glitches(total: np.ndarray, scheduled: np.ndarray) -> np.ndarray:
 def _spread(rows: pd.DataFrame, usual: np.timedelta64, clock: Clock) -> pd.DataFrame:
     """Cut intervals, from `start` to `time`, into parts of the usual length.
 
-    The amount is shared evenly if the parts lie in one step, or are a counter's few in one day.
-    Otherwise nobody knows when it fell.
+    The amount is shared evenly. The shares are measurements if they lie in one step, or are a
+    counter's few in one day. Otherwise nobody knows when it fell: a counter's shares have the
+    `source` "filled", and other totals are left out.
     """
-    length = rows["time"] - rows["start"]
+    length, since = rows["time"] - rows["start"], rows.get("since", rows["start"])
     parts = (length / usual).round().clip(lower=1).astype(int)
-    first, last = (wall_clock(t, clock.zone) for t in (rows["start"], rows["time"] - HOUR / 3600))
-    step = min(clock.step, DAY)
-    short = (parts <= _SHORT_GAP) & (first.floor("D") == last.floor("D")) & ("unsure" in rows)
-    known = (first.floor(step) == last.floor(step)) | (rows["value"] == 0) | short
-    known = (parts == 1) | (known & ~rows.get("unsure", parts < 0))
-    rows = rows.assign(value=rows["value"] / parts, part=length / parts)
-    rows = rows.loc[rows.index.repeat(parts.where(known & (parts <= _LONGEST_GAP), 0))]
-    time = rows["start"] + rows["part"] * rows.groupby(level=0).cumcount()
-    return rows.assign(time=time.dt.as_unit("us"))
+    # The parts that begin before a reset have no share in what was counted after it.
+    lost = np.ceil((since - rows["start"]) / (length / parts) - 1e-6).clip(upper=parts - 1)
+    first, last = (wall_clock(t, clock.zone) for t in (since, rows["time"] - HOUR / 3600))
+    step, counter = min(clock.step, DAY), "unsure" in rows
+    short = (parts - lost <= _SHORT_GAP) & (first.floor("D") == last.floor("D")) & counter
+    known = (first.floor(step) == last.floor(step)) | (rows["value"] == 0) | short | (parts == 1)
+    credible = rows["value"] <= _DELUGE * np.sqrt((rows["time"] - since) / HOUR)
+    bridged = (known & (parts <= _LONGEST_GAP)) | (counter & credible & (length <= _LONGEST_OUTAGE))
+    bridged &= (parts == 1) | ~rows.get("unsure", parts < 0)
+    rows = rows.assign(value=rows["value"] / (parts - lost), part=length / parts, lost=lost)
+    rows = rows.assign(known=known).loc[rows.index.repeat(parts.where(bridged, 0))]
+    number = rows.groupby(level=0).cumcount()
+    counted = number >= rows["lost"]
+    rows = rows.assign(
+        time=(rows["start"] + rows["part"] * number).dt.as_unit("us"),
+        value=rows["value"] * counted,
+        source=pd.Categorical.from_codes(np.where(counted & ~rows["known"], 0, -1), ["filled"]),
+    )
+    # The last moments before a reset go unseen even with no outage, and are taken as dry.
+    return rows[counted | (rows["lost"] == 1)]
