@@ -450,3 +450,27 @@ def test_an_offset_that_lost_its_sign_is_asked_about(added, name):
 
 def test_an_unreadable_cell_is_shown(added):
     assert "such as line 3 ('tempC' is unreadable" in added(hourly("tempC", [9, "about 8", 7]))[1]
+
+
+def test_empty_columns_and_second_probes_are_listed_by_name(added):
+    entry, message = added(hourly("tempC,tempC,PM2.5", [9, 8], [7, 6], ["--", "--"]))
+    assert list(entry["sources"][0]["columns"]) == [T]
+    assert "Left out: #3 (tempC), PM2.5.\nTo keep a second probe" in message
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "said"),
+    [("Barometer", 1010, True), ("Barometer", 870, False), ("Absolute Pressure", 1010, False)],
+)
+def test_a_pressure_at_sea_level_is_called_so(added, name, value, said):
+    message = added(f"Date & Time,{name} - mb\n07/14/2021 14:00,{value}\n")[1]
+    assert ("reduced to sea level" in message) == said
+
+
+def test_a_clock_with_no_summer_time_is_asked_for_with_the_standard_offset(added):
+    message = added(hourly("tempC", [9, 8] * 2700, start="2021-03-27"))[1]
+    assert "Clock: ?." in message
+    assert (
+        "timezone: Its clock keeps one offset all year. Which? Local standard time is UTC+1."
+        in message
+    )

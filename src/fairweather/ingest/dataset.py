@@ -51,7 +51,13 @@ def ingest(
 
 def read_source(reader: Reader, source: Source, paths: list[Path], key: str) -> list[Reading]:
     """The readings of the source at the config key `key`."""
-    _check_clock(reader, key)
+    timed = reader.layouts[0].time or reader.layouts[0].start
+    if reader.clock and not timed:
+        raise UserError(
+            f"{key}: name the column of stamps with `time`, or the first row's with `start`."
+        )
+    if timed and not reader.clock:
+        raise UserError(f"{key} has stamps, so the dataset needs `timezone` and `step`.")
     if not paths:
         raise UserError(f"{key}.files: no file matches {', '.join(source.files)}.")
     readings = reader.read(paths)
@@ -97,16 +103,6 @@ def _join_successive_loggers(readings: list[Reading], site: str) -> None:
         reading.parts = [
             p.assign(site=pd.Categorical([site]).repeat(len(p))) for p in reading.parts
         ]
-
-
-def _check_clock(reader: Reader, key: str) -> None:
-    layout = reader.layouts[0]
-    if reader.clock and not (layout.time or layout.start):
-        raise UserError(
-            f"{key}: name the column of stamps with `time`, or the first row's with `start`."
-        )
-    if not reader.clock and (layout.time or layout.start):
-        raise UserError(f"{key} has stamps, so the dataset needs `timezone` and `step`.")
 
 
 def _check_source(source: Source, readings: list[Reading], key: str) -> None:

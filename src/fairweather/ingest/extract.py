@@ -92,7 +92,7 @@ class Extraction:
             self._check(name, values)
         for index, (times, names) in enumerate(moments):
             part, first = self._part(times, names, index > 0), self.values[names[0]].found.field
-            if self.clock and _is_total(first):
+            if self.clock and first.is_total:
                 reading.totals.append((first, part))
             else:
                 reading.parts.append(part)
@@ -101,20 +101,18 @@ class Extraction:
 
     def _read(self, fields: list[Found]) -> dict[str, Values]:
         """Each variable. Of several fields for one, a site takes the first that it has."""
-        table, read = self.table, {}
+        table, read = self.table, dict[str, Values]()
         marks = {mark for found in fields for mark in decimal_marks(table.cells(found.index).words)}
         for found in fields:
             name = str(found.field.variable)
-            if name not in read:
+            first = read.get(name)
+            taken = np.isin(self.groups, self.groups[pd.notna(first.values)] if first else [])
+            if not taken.all():
                 read[name] = read_values(table, self.layout, found, self.settings.missing, marks)
-            elif not (
-                taken := np.isin(self.groups, self.groups[pd.notna(read[name].values)])
-            ).all():
-                other = read_values(table, self.layout, found, self.settings.missing, marks)
-                read[name] = (read[name] if taken.any() else other)._replace(
-                    values=np.where(taken, read[name].values, other.values),
-                    flags=np.where(taken, read[name].flags, other.flags),
-                )
+            if first and taken.any():
+                values = np.where(taken, first.values, read[name].values)
+                flags = np.where(taken, first.flags, read[name].flags)
+                read[name] = first._replace(values=values, flags=flags)
         return read
 
     def _stamped(self, clock: Clock) -> np.ndarray:
@@ -169,7 +167,7 @@ class Extraction:
             return [(None, list(self.values))] if self.values else []
         times = np.where(self.table.read, times, np.datetime64("NaT", "us"))
         fields = {name: each.found.field for name, each in self.values.items()}
-        totals = [name for name, each in fields.items() if _is_total(each)]
+        totals = [name for name, each in fields.items() if each.is_total]
         ending = [
             name for name, each in fields.items() if each.stamp == "end" and name not in totals
         ]
@@ -233,7 +231,3 @@ class Extraction:
             if sources and sources.match("(observed|adjusted|calibrated|filled)$").any():
                 columns[f"{name}_source"] = sources.texts.array.take(sources.codes[keep])
         return pd.DataFrame(columns, copy=False)
-
-
-def _is_total(field: Field) -> bool:
-    return bool(field.running_total or field.interval)

@@ -157,6 +157,5 @@ def _headers_in(table: Table, key: int) -> Iterator[tuple[int, list[str]]]:
 
 
 def _without(table: Table, lines: list[int]) -> Table:
-    if lines:
-        table.skip(np.isin(table.line, lines))
+    table.skip(np.isin(table.line, lines))
     return table

@@ -74,15 +74,12 @@ def stated_zone(names: list[str], preamble: str, zone: tzinfo, year: int) -> tzi
 
 def midnights(days: np.ndarray, zone: tzinfo) -> np.ndarray:
     """The instants at which local days begin, even where the clock skips or repeats 00:00."""
-    return _naive(day_starts(days, str(zone)))
+    return day_starts(days, str(zone)).tz_convert(None).to_numpy("M8[us]", copy=True)
 
 
 def _utc(wall: np.ndarray, zone: tzinfo, repeated: Any) -> np.ndarray:
-    return _naive(pd.DatetimeIndex(wall).tz_localize(zone, ambiguous=repeated, nonexistent="NaT"))
-
-
-def _naive(local: pd.DatetimeIndex) -> np.ndarray:
-    return local.tz_convert(None).to_numpy("datetime64[us]", copy=True)
+    local = pd.DatetimeIndex(wall).tz_localize(zone, ambiguous=repeated, nonexistent="NaT")
+    return local.tz_convert(None).to_numpy("M8[us]")
 
 
 def wall_clock(times: np.ndarray, zone: tzinfo) -> pd.DatetimeIndex:

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import date
 from typing import Any, Literal
+from zoneinfo import ZoneInfo
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -11,8 +13,9 @@ from fairweather.config.text import UNKNOWN, unknowns
 from fairweather.errors import nearest
 from fairweather.ingest.settings import Stamp
 from fairweather.ingest.units import alternatives, conversion, split_scale
+from fairweather.ingest.zones import offset_of
 from fairweather.record.variables import Variable
-from fairweather.settings import Zone
+from fairweather.settings import HOUR, Zone
 
 #: Each key's question, and the type of its answer.
 _QUESTIONS: dict[str, tuple[str, Any]] = {
@@ -46,7 +49,9 @@ def ask(entry: dict[str, Any], groups: list[Group], variables: dict[str, Variabl
         for keys in (entry, *entry.get("sites", {}).values()):
             _ask_keys(keys)
         for group in groups:
-            _ask_keys(group.keys)
+            if group.keys.get("timezone") == UNKNOWN:
+                group.keys["timezone"] = _answer(_offset(entry), TypeAdapter(Zone).validate_python)
+            _ask_keys(group.keys, skip="timezone")
             columns = group.keys.get("columns", {})
             if UNKNOWN in columns:
                 _ask_variables(columns, group.names, variables)
@@ -67,10 +72,18 @@ def open_questions(entry: dict[str, Any], path: str) -> list[str]:
             own = own[int(parent) if isinstance(own, list) else parent]
         name = (own[last] if last == UNKNOWN else own).get("from", UNKNOWN)
         question = _WRITTEN.get(last) or _QUESTIONS[last][0]
+        question = _offset(entry) if parents and last == "timezone" else question
         if name == UNKNOWN and last == UNKNOWN:
             question = "Name each variable, as in `air_temperature: {from: '#2', unit: degC}`."
         lines.append(f"{key}: {question.replace('{}', name if name != UNKNOWN else 'the file')}")
     return lines
+
+
+def _offset(entry: dict[str, Any]) -> str:
+    """The question for a source whose clock does not follow the dataset's zone."""
+    zone = ZoneInfo("UTC" if entry["timezone"] == UNKNOWN else entry["timezone"])
+    hours = (offset_of("LST", zone, date.today().year) or HOUR * 0) / HOUR
+    return f"Its clock keeps one offset all year. Which? Local standard time is UTC{hours:+g}."
 
 
 def _answer(question: str, read: Callable[[str], Any]) -> Any:
@@ -85,9 +98,9 @@ def _answer(question: str, read: Callable[[str], Any]) -> Any:
     return UNKNOWN
 
 
-def _ask_keys(keys: dict[str, Any]) -> None:
+def _ask_keys(keys: dict[str, Any], skip: str = "") -> None:
     for key, (question, kind) in _QUESTIONS.items():
-        if keys.get(key) == UNKNOWN:
+        if keys.get(key) == UNKNOWN and key != skip:
             question = question.replace("{}", str(keys.get("from")))
             keys[key] = _answer(question, TypeAdapter(kind).validate_python)
 

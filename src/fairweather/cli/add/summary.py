@@ -1,16 +1,20 @@
 """What `add` took from the files, for the user to check."""
 
+import re
 import textwrap
 
 from fairweather.cli.add.sources import Group
 from fairweather.cli.add.trial import Trial
 from fairweather.config.text import UNKNOWN
-from fairweather.ingest.containers.header import squeeze
+from fairweather.ingest.containers.header import position, squeeze
 from fairweather.ingest.formats import Field
+from fairweather.ingest.recognise.vocabulary import tags
 from fairweather.record.variables import Variable, symbol
 from fairweather.settings import DAY, format_duration
 
 _STAMPS = {"start": "interval's start", "end": "interval's end"}
+#: hPa. No record's median at sea level is lower.
+_LOWEST_AT_SEA = 970
 
 
 def summary(groups: list[Group], trial: Trial, variables: dict[str, Variable]) -> list[str]:
@@ -46,13 +50,29 @@ def summary(groups: list[Group], trial: Trial, variables: dict[str, Variable]) -
                     (name, str(field.name)[:40], _unit(field), span, stamp or _stamp(field))
                 )
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        lines.append(
-            f"{f'Source {index}. ' * (len(groups) > 1)}Clock: {', '.join(zones.unique())}."
-        )
+        clock = "?" if groups[index].keys.get("timezone") == UNKNOWN else ", ".join(zones.unique())
+        lines.append(f"{f'Source {index}. ' * (len(groups) > 1)}Clock: {clock}.")
         lines += ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+        if "air_pressure" in rows and _is_reduced(trial, index, rows["air_pressure"].median()):
+            lines.append("air_pressure is reduced to sea level, and is not that at the station.")
     if others := left_out(groups, trial):
         lines += textwrap.wrap(f"Left out: {', '.join(others)}.", 100, max_lines=4)
+    if any(re.match(r"#\d+ \(", name) for name in others):
+        lines.append(
+            "To keep a second probe, declare it, as in `variables: {soil_2: {quantity: "
+            "soil_temperature}}`,\nand add it to `columns`, as in `soil_2: {from: '#5'}`."
+        )
     return lines
+
+
+def _is_reduced(trial: Trial, source: int, median: float) -> bool:
+    """By the column's name or the format, unless a console that was given no height shows less."""
+    for index, reading in trial.readings:
+        if index == source and reading.layout and (field := reading.fields.get("air_pressure")):
+            own = tags(str(field.name))
+            said = own & {"sea", "relative"} or (reading.layout.reduced and "station" not in own)
+            return bool(said and median > _LOWEST_AT_SEA)
+    return False
 
 
 def _unit(field: Field) -> str:
@@ -74,5 +94,12 @@ def left_out(groups: list[Group], trial: Trial) -> list[str]:
             stamps = [i for name in layout.time or [] for i in header.matches(name, pattern=True)]
             used += [*(layout.time or []), *map(header.label, stamps), layout.site_column]
     taken = {squeeze(name) for name in used if name}
-    names = dict.fromkeys(" ".join(name.split()) for group in groups for name in group.names)
-    return [name for name in names if squeeze(name) not in {"", *taken}]
+    names: dict[str, None] = {}
+    for source, group in enumerate(groups):
+        header = next((r.header for i, r in trial.readings if i == source), None)
+        for name in (name for name in group.names if squeeze(name) not in {"", *taken}):
+            # Columns that share a name go by their position.
+            place = position(name)
+            shared = header.cell(header.names, place) if header and place is not None else ""
+            names[" ".join((f"{name} ({shared})" if shared else name).split())] = None
+    return list(names)

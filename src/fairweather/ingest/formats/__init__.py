@@ -21,6 +21,11 @@ class Field(Column):
     given: frozenset[str] = frozenset()
     """The keys that came from the config."""
 
+    @property
+    def is_total(self) -> bool:
+        """Whether it is a counter, or a total of another interval than the rows'."""
+        return bool(self.running_total or self.interval)
+
 
 class Layout(Source):
     """A source with the rest of what a preset can say."""
@@ -41,6 +46,8 @@ class Layout(Source):
     """What such a file would say above its table if it were complete, as `Time zone: LST`."""
     totals: Stamp | None = None
     """What the stamp marks for totals, extremes and radiation, for `add` to write down."""
+    reduced: bool = False
+    """Its main pressure is that at sea level, for `add` to say so."""
     keep: dict[str, Pattern] = pydantic.Field(default_factory=dict)
     """How a column's cell starts in the rows to read, by the column's name. Others are skipped."""
     rewrite: dict[str, dict[Pattern, str]] = pydantic.Field(default_factory=dict)
@@ -105,7 +112,7 @@ class Layout(Source):
         }
         if self.interval == DAY and not self.given & {"interval", "stamp"} and not field.given:
             shared["stamp"] = "start"  # of the day that its date names
-        elif field.running_total or field.interval:
+        elif field.is_total:
             shared["stamp"] = field.stamp or "end"
         elif "stamp" in self.given - field.given:
             shared |= {"stamp": self.stamp, "given": field.given | {"stamp"}}

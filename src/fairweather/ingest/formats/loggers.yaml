@@ -12,6 +12,7 @@ toa5:
   quirk: toa5
 
 weatherlink:
+  reduced: true
   needs_columns: true
   signature: 'Temp\W+Hi\W+Low\b'
   time: [Date, Time]
@@ -135,6 +136,7 @@ toaci1:
   missing: [NAN, INF, -INF, -7999, 7999, -6999, 6999]
 
 weatherlink_web:
+  reduced: true
   needs_columns: true
   signature: '^(Date & Time|Fecha y hora|Date et heure|Datum (&|und) Uhrzeit|Data e hora),.* - (°|%|mb|hPa|in|mm|ug|W/m|mph|km|m/s|knots)'
   variants:
@@ -207,6 +209,7 @@ ambient_api:
     - {from: solarradiation, variable: shortwave_down, unit: W/m^2}
 
 meteostat:
+  reduced: true
   signature: '\Ayear,month,day,(hour,)?temp,temp_source\b'
   timezone: UTC
   every_field: {flag: "{}_source", reject: mosmix|forecast}

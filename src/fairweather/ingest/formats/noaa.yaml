@@ -1,6 +1,7 @@
 # NOAA's archives, and the airport reports that Iowa State keeps. __init__.py explains each key, and docs/formats.md gives each format's source.
 
 isd_lite:
+  reduced: true
   signature: '\A\d{4}( \d\d){3}( +-?\d+){8}\s'
   header: [year, month, day, hour, temperature, dew_point, pressure, wind_direction, wind_speed,
            sky, rain_1h, rain_6h]
@@ -22,6 +23,7 @@ isd_lite:
     - {from: rain_6h, unit: mm, scale: 0.1, codes: {-1: 0}, interval: 6h}
 
 iem_asos:
+  reduced: true
   signature: '^station\W+valid\b'
   quirk: iem_asos
   time: [valid]
@@ -48,6 +50,7 @@ iem_asos:
        missing: [///], codes: {CLR: 0, SKC: 0, NSC: 0, NCD: 0, FEW: 2, SCT: 4, BKN: 7, OVC: 8, VV: 8}}
 
 ghcn_dly:
+  reduced: true
   signature: '\A[A-Z]{2}\w{9}\d{6}[A-Z]\w{3}[ \d-]{4}\d'
   quirk: ghcn_dly
   header: [line]
@@ -88,6 +91,7 @@ ghcn_cdo:
     - {from: AWND, variable: wind_speed}
 
 gsod:
+  reduced: true
   signature: '\bFRSHTT\b'
   # Station pressure drops its thousand: 1006.8 is written 006.8.
   rewrite: {STP: {'^0*(\d([.,]\d*)?)$': '100\1', '^0*([1-9]\d([.,]\d*)?)$': '10\1'}}
@@ -178,6 +182,7 @@ lcd:
         - {from: "DailyPrecip*", variable: precipitation}
 
 ndbc:
+  reduced: true
   signature: '^#?YY(YY)?[ ,]+MM[ ,]+DD[ ,]+hh\b.*\b(WSPD|SPD|ATMP|SRAD1)\b'
   timezone: UTC
   site_pattern: '^(\w{5})(?:h\d{4}|\.txt)'

@@ -1,6 +1,7 @@
 # National weather services. __init__.py explains each key, and docs/formats.md gives each format's source.
 
 knmi:
+  reduced: true
   signature: 'STN\W+YYYYMMDD'
   timezone: UTC
   site_column: STN

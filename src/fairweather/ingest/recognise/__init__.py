@@ -119,11 +119,8 @@ def _describe(document: Document, settings: Settings, variables: dict[str, Varia
     columns = map_columns(table, layout, variables, rows.dropna().sort_values("wall"), used)
     if not layout.knows(table.header):
         keys["columns"] = columns or {UNKNOWN: {"from": UNKNOWN, "unit": UNKNOWN}}
-    names = [
-        column_name(table.header, i)
-        for i in range(table.width)
-        if i not in used and table.cells(i).match(".").any()
-    ]
+    shown = (i for i in range(table.width) if header.names or table.cells(i).match(".").any())
+    names = [column_name(table.header, i) for i in shown if i not in used]
     own = re.search(r"(?m)^published each (\w+) for (\S+)$", table.notes)
     step, zone = own.groups() if own else (None, None)
     grid = "\na grid\n" in table.notes

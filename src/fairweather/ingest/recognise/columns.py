@@ -37,6 +37,7 @@ _MAIN = {
     "wind_speed": ("m/s", "km/h", "mph", "knot"),
     "precipitation": ("mm", "inch"),
 }
+_VALUE = r"[-+−]?[.,]?\d|[NESW]{1,3}$|North|South"
 _ABOVE_RULES_OUT = {"other", "max", "min", "soil", "dew", "sea"}
 
 
@@ -64,10 +65,16 @@ def map_columns(
     steps = {"short" if gap < 23 else "day", *["hour"] * bool(0.9 < gap < 1.1)}
     free = [i for i in range(table.width) if i not in skip]
     matches = [m for index in free if (m := _match(table, index, layout, variables, steps))]
-    free = [i for i in free if i not in {m.column for m in matches} and not _is_empty(table, i)]
+    empty = {
+        i for i in free if len(table.line) and not table.cells(i).texts.str.match(_VALUE).any()
+    }
+    free = [i for i in free if i not in {m.column for m in matches} | empty]
     chosen: dict[str, Match] = {}
-    for match in sorted(matches, key=lambda m: (_is_dead(table, m), not m.unit, m.rank)):
-        extra = match.variable.startswith(_EXTRAS) or _is_empty(table, match.column)
+    gauges = [m for m in matches if m.variable == "precipitation"]
+    still = {m.column for m in gauges if _numbers(table, m.column).nunique() < 2}
+    matches.sort(key=lambda m: (m.column in empty, m.column in still, not m.unit, m.rank))
+    for match in matches:
+        extra = match.variable.startswith(_EXTRAS) or match.column in empty
         if match.unit or not (extra and variables[match.variable].unit):
             chosen.setdefault(match.variable, match)
     free = [] if layout.format in _CLOSED else free
@@ -87,7 +94,7 @@ def map_columns(
     columns = {
         name: _keys(table, layout, chosen[name], variable, rows, gap)
         for name, variable in variables.items()
-        if name in chosen
+        if name in chosen and (table.get(f"{name}_source") or chosen[name].column not in empty)
     }
     held = set(map(_kind, chosen))
     lacking = {unit for name, units in _MAIN.items() if name not in held for unit in units}
@@ -139,12 +146,6 @@ def _numbers(table: Table, index: int) -> pd.Series:
     return pd.Series(numbers_of(table.cells(index)))
 
 
-def _is_dead(table: Table, match: Match) -> tuple[bool, bool]:
-    """Whether a column is empty, and whether it is that of a gauge which never moves."""
-    rain = match.variable == "precipitation"
-    return _is_empty(table, match.column), rain and _numbers(table, match.column).nunique() < 2
-
-
 def _may_hold(table: Table, index: int, lacking: set[str]) -> bool:
     """Whether a column has the unit of a lacking variable, and no known word says what it is."""
     for words, unit in readings(label := table.header.label(index)):
@@ -184,10 +185,6 @@ def undeclared(table: Table, variables: dict[str, Variable]) -> dict[str, dict[s
 def _standard(name: str, variables: dict[str, Variable]) -> str | None:
     """The first quantity that has this name in the CF conventions."""
     return next((v.quantity for v in variables.values() if name and v.standard_name == name), None)
-
-
-def _is_empty(table: Table, index: int) -> bool:
-    return not table.cells(index).texts.str.match(r"[-+−]?[.,]?\d|[NESW]{1,3}$|North|South").any()
 
 
 def _match(
