@@ -17,7 +17,7 @@ from fairweather.prepare import prepare as prepare
 # The public names are listed in __init__.pyi, and imported when first used.
 __getattr__, __dir__, __all__ = attach_stub(__name__, __file__)
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.2.0"
 
 PACKAGE = Path(__file__).resolve().parent
 

@@ -8,7 +8,6 @@ from typing import Any
 import matplotlib as mpl
 from cycler import cycler
 from matplotlib.axes import Axes
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 from matplotlib.ticker import LogFormatter
@@ -117,12 +116,6 @@ def bars(axes: Axes, values: Mapping[str, float], ours: Any = (), form: str = "{
     axes.yaxis.set_inverted(True)
     axes.margins(x=0.12)
     axes.grid(False, axis="y")
-
-
-def few_dates(axes: Axes) -> None:
-    """Date ticks that fit a narrow panel."""
-    locator = AutoDateLocator(minticks=2, maxticks=6)
-    axes.xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))
 
 
 def finish(figure: Figure, simulated: bool) -> None:

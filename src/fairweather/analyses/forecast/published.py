@@ -17,7 +17,8 @@ from fairweather.modelling.cycles import Floats
 from fairweather.modelling.scores import rmse
 from fairweather.modelling.splitters import Positions, Split
 
-SUPPORT_VECTORS, NETWORK = PUBLISHED = ("svr", "network")
+NETWORK = "network"
+PUBLISHED = ("svr", NETWORK)
 #: With fewer observed months to train on, the monthly experiment is not made.
 _LEAST_MONTHS = 24
 
