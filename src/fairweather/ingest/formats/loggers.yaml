@@ -36,7 +36,7 @@ hobo:
   quirk: hobo
   missing: [-888.88]
   variants:
-    - {time: [Date?Time*]}
+    - {time: ["Date?Time*"]}
     - {time: [Date, Time*]}
     - {time: [Datum, Zeit*]}
     - {time: [Date, Heure*]}
