@@ -37,6 +37,9 @@ def test_a_noisy_gauge_stays_dry_and_still_sees_a_shower(fallen):
         ([30, 30, 0, 30, 30], 0),
         ([30, 30, 0, 0, 31, 31], 1),
         ([30, 30, *[0] * 9, 30], 0),
+        ([30, 30, 0, 0, 0, 0, 50, 50], 20),  # it rained during the dropout
+        ([30, 30, 0, *[np.nan] * 48, 70, 70], 40),
+        ([8, 8, 0, 1, 7, 0, 2, 6, 0, 0, 0, 0, 9, 9], 22),  # a count of each shower
         ([30, 30, 6553.5, 30, 31], 1),
         ([30, 31, 0, 0.2, 0.6], 1.6),
         ([300, 302, 40, 40, 41], 3),  # a bucket that is emptied, down to its antifreeze

@@ -160,6 +160,10 @@ def _glitches(total: np.ndarray, scheduled: np.ndarray) -> np.ndarray:
     """The readings at which a counter leapt up, or dropped out, and from which it came back."""
     glitch, change = np.zeros(len(total), bool), np.diff(total, prepend=total[0])
     rises = np.flatnonzero(change > 0)
+    # A counter that is often reset at will, as after each shower, climbs back by degrees.
+    at_will = np.flatnonzero(_falls(total) & ~scheduled)
+    first_rise = np.append(total[rises], 0)[np.searchsorted(rises, at_will)]
+    is_reset_at_will = np.sum(first_rise < total[at_will - 1] - _WAVER) > 1
     for row in np.flatnonzero(_falls(total) | (change < -_WAVER)):
         before, drop, later = total[row - 1], -change[row], np.searchsorted(rises, row)
         leap, back = rises[later - 1] if later else 0, rises[min(later, len(rises) - 1) :][:1]
@@ -174,6 +178,7 @@ def _glitches(total: np.ndarray, scheduled: np.ndarray) -> np.ndarray:
             sure = after < 2 * before + _WAVER and (drop > 10 * _WAVER or not scheduled[row])
         else:
             sure = after <= 1.2 * before and drop > 2 * _WAVER and not scheduled[row]
+        sure |= drop > 10 * _WAVER and not scheduled[row] and not is_reset_at_will
         if after >= before - min(_WAVER, drop / 5) and (sure or drop > _DELUGE):
             glitch[row : back[0]] = True
     return glitch
