@@ -448,6 +448,27 @@ def test_an_offset_that_lost_its_sign_is_asked_about(added, name):
     assert entry["sources"][0]["timezone"] == "FILL_IN"
 
 
+@pytest.mark.parametrize(
+    ("header", "hours", "suggested"),
+    [
+        ("time,PM2.5", 23, False),
+        ("created_at,PM2.5_CF1_ug/m3", 3, True),
+    ],
+)
+def test_calibrate_is_suggested_only_where_it_can_run(added, header, hours, suggested):
+    rows = "".join(f"2021-07-14 {n:02}:00:00 UTC,{n + 4}\n" for n in range(hours))
+    assert ("calibrate" in added(f"{header}\n{rows}")[0]["analyses"]) == suggested
+
+
+def test_a_file_with_no_rows_yet_joins_the_source_of_its_fellows(tmp_path):
+    head = '"TOA5","s","CR1000"\n"TIMESTAMP","RECORD","AirTC_Avg"\n"TS","RN","Deg C"\n"","","Avg"\n'
+    rows = "".join(f'"2021-07-14 0{n}:00:00",{n},9\n' for n in range(4))
+    for name, text in {"a.dat": head, "b.dat": head + rows}.items():
+        (tmp_path / name).write_text(text)
+    assert "FILL_IN" not in add([tmp_path / "*.dat"], "roof", "UTC", tmp_path / "config.yaml")
+    assert len(load_config(tmp_path / "config.yaml").datasets["roof"].sources) == 1
+
+
 def test_an_unreadable_cell_is_shown(added):
     assert "such as line 3 ('tempC' is unreadable" in added(hourly("tempC", [9, "about 8", 7]))[1]
 

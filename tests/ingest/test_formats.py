@@ -213,6 +213,12 @@ def test_a_purpleairs_b_file_is_the_other_channel_of_its_site(read):
     assert table[["pm25_sensor_a", "pm25_sensor_b"]].sum().tolist() == [10, 900]
 
 
+def test_a_broken_barometer_does_not_stop_a_format_that_fixes_its_unit(read):
+    rows = "".join(f"2021-03-14 0{n}:00:00 UTC,5,{60 + n}\n" for n in range(5))
+    table = read("created_at,PM2.5_CF1_ug/m3,Pressure_hpa\n" + rows, format="purpleair").table
+    assert table["air_pressure"].tolist() == [60, 61, 62, 63, 64]
+
+
 def test_a_foreign_airport_has_no_rain_and_takes_its_pressure_from_the_altimeter(read):
     text = "station,valid,p01i,alti,mslp\nEGLL,2021-03-14 00:50,0,29.53,M\n"
     table = read(text + "JFK,2021-03-14 00:50,0,29.53,1001\n", format="iem_asos").table

@@ -203,7 +203,11 @@ class Extraction:
         self.reading.fields[name] = found.field.model_copy(
             update={"name": found.label, "unit": values.unit, "scale": values.scale}
         )
-        if problem := likely_unit(values._replace(values=values.values[read])):
+        # Where the format and the column's name agree on the unit, it is the sensor that is wrong.
+        sure = not self.layout.columns and found.label.lower().endswith(
+            str(found.field.unit).lower()
+        )
+        if not sure and (problem := likely_unit(values._replace(values=values.values[read]))):
             raise UserError(f"column '{found.label}': {problem}: mend `columns.{name}.unit`.")
         odd = (values.flags == UNREADABLE) & read
         if self.settings.too_many(odd.sum(), read.sum()):

@@ -92,7 +92,8 @@ class Settings(Strict):
 def suggest(
     quantities: dict[str, str], step: timedelta | None, span: timedelta | None, settings: Settings
 ) -> dict[str, Any] | None:
-    """Calibrate a dataset that has a PM2.5 sensor, or any other sensor with its reference."""
+    """Calibrate a sensor that has its reference, or a PurpleAir, which has EPA's equation."""
     pairs = ({f"{name}_sensor", f"{name}_reference"} for name in PARTICLES + GASES)
     paired = any(pair <= set(quantities) for pair in pairs)
-    return {} if paired or any(name.startswith("pm25_sensor") for name in quantities) else None
+    enough = not (step and span) or span >= settings.min_pairs * step
+    return {} if (paired and enough) or {"purpleair", "pm25_sensor_atm"} & set(quantities) else None

@@ -91,6 +91,10 @@ def _analyses(trial: Trial, config: Config, dataset: str) -> dict[str, Any]:
     span = step * int(max(steps, default=0))
     if trial.ingested.sites[["latitude", "longitude"]].notna().all(axis=None):
         quantities["latitude"] = "latitude"
+    formats = (reading.layout.format for _, reading in trial.readings if reading.layout)
+    known = "pm25_sensor_b" in variables or any(name.startswith("purpleair") for name in formats)
+    if known and "pm25_sensor" in quantities:
+        quantities["purpleair"] = "purpleair"
     entries = {
         name: import_module(f"fairweather.analyses.{name}.settings").suggest(
             quantities, step, span, config.settings(dataset, name)

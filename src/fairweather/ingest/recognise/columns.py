@@ -65,9 +65,8 @@ def map_columns(
     steps = {"short" if gap < 23 else "day", *["hour"] * bool(0.9 < gap < 1.1)}
     free = [i for i in range(table.width) if i not in skip]
     matches = [m for index in free if (m := _match(table, index, layout, variables, steps))]
-    empty = {
-        i for i in free if len(table.line) and not table.cells(i).texts.str.match(_VALUE).any()
-    }
+    empty = {i for i in free if not table.cells(i).texts.str.match(_VALUE).any()}
+    empty = empty if len(empty) < len(free) else set()  # a file with no readings yet
     free = [i for i in free if i not in {m.column for m in matches} | empty]
     chosen: dict[str, Match] = {}
     gauges = [m for m in matches if m.variable == "precipitation"]
