@@ -5,4 +5,4 @@ from fairweather.analyses.clouds.evaluate import evaluate
 from fairweather.analyses.clouds.settings import Settings
 
 with job(snakemake, Settings) as run:
-    run.save(**evaluate(run.record, run.settings, snakemake.threads))
+    run.save(**evaluate(run.record, run.settings))

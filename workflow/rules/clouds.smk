@@ -18,7 +18,6 @@ rule evaluate_clouds:
         "logs/{dataset}/evaluate_clouds.log",
     conda:
         ENVIRONMENT
-    threads: lambda wildcards, input: 5 if input.size_mb > 0.35 else 1  # a fold each
     resources:
         mem_mb=memory(300),
         runtime=runtime(0.2),

@@ -7,15 +7,12 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from functools import partial
 from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-
-from fairweather.modelling.parallel import parallel_map
 
 Positions = NDArray[np.intp]
 Split = tuple[Positions, Positions]
@@ -155,18 +152,12 @@ def time_blocks(times: Any, length: timedelta) -> Positions:
 Estimate = Callable[[pd.DataFrame, pd.DataFrame], pd.DataFrame]
 
 
-def cross_fit(
-    estimate: Estimate, rows: pd.DataFrame, splitter: Splitter, workers: int = 1
-) -> pd.DataFrame:
+def cross_fit(estimate: Estimate, rows: pd.DataFrame, splitter: Splitter) -> pd.DataFrame:
     """What `estimate(train, test)` returns for each fold, with its `validation` and `fold`.
 
     `estimate` should call the very functions that train and apply the model in use.
     """
-    parts = parallel_map(partial(_one_fold, estimate, rows), splitter.split(rows), workers)
+    parts = (estimate(rows.iloc[train], rows.iloc[test]) for train, test in splitter.split(rows))
     return pd.concat(
         part.assign(validation=splitter.label, fold=fold) for fold, part in enumerate(parts)
     )
-
-
-def _one_fold(estimate: Estimate, rows: pd.DataFrame, split: Split) -> pd.DataFrame:
-    return estimate(rows.iloc[split[0]], rows.iloc[split[1]])

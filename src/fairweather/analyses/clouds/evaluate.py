@@ -40,12 +40,12 @@ _COLUMNS = {
 }
 
 
-def evaluate(record: Record, settings: Settings, threads: int = 1) -> dict[str, pd.DataFrame]:
+def evaluate(record: Record, settings: Settings) -> dict[str, pd.DataFrame]:
     """Score the baselines, the published models and the whole procedure that `train` runs."""
     examples = gather(observe(record, settings), settings)
     if examples is None:
         return {name: pd.DataFrame(columns=columns.split()) for name, columns in _COLUMNS.items()}
-    held = hold_out(examples, settings, threads)
+    held = hold_out(examples, settings)
     published, sweeps = replicate(examples, settings)
     scores, matrices = [], {}
     for key, own in pd.concat([held, *published]).groupby(["model", "validation"], sort=False):
@@ -65,11 +65,11 @@ def evaluate(record: Record, settings: Settings, threads: int = 1) -> dict[str, 
     }
 
 
-def hold_out(examples: Examples, settings: Settings, threads: int = 1) -> pd.DataFrame:
+def hold_out(examples: Examples, settings: Settings) -> pd.DataFrame:
     """Make an outage of each fold in turn, and fill it with models made from the other folds."""
     fill = partial(_fill_fold, examples, settings)
     logging.getLogger(__name__).info("scoring on %d held-out folds", settings.folds)
-    held = cross_fit(fill, examples.rows, examples.splitter, min(threads, settings.folds))
+    held = cross_fit(fill, examples.rows, examples.splitter)
     return held.assign(validation=held.pop("gap").fillna(HELD_OUT))
 
 

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from fairweather.analyses.storms.parallel import parallel_map
 from fairweather.analyses.storms.results import KEYS
 from fairweather.errors import UserError
-from fairweather.modelling.parallel import parallel_map
 
 #: A process takes about as long to start as this many passes take.
 _PASSES_A_WORKER = 25
