@@ -3,6 +3,7 @@
 import sys
 import tempfile
 import time
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -48,6 +49,8 @@ def vlinder_config() -> Config:
 def time_vlinder() -> None:
     """Print the seconds after the imports, as `peers/metobs_checks.py` does."""
     config = vlinder_config()
+    for stage in ("ingest", "clean"):
+        import_module(f"fairweather.{stage}.dataset")
     started = time.perf_counter()
     prepare(config, "vlinder")
     print(time.perf_counter() - started)
@@ -90,11 +93,17 @@ def write_network(folder: Path, sites: int, rows: int) -> None:
 
 
 def five_million() -> None:
+    """The medians of three turns each."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_network(folder, sites=20, rows=5_000_000)
-        bare = measure(sys.executable, "-c", READ_CSV, folder / "network.csv", own_clock=True)
-        compare({"read_csv": bare, "snakemake cleaned": snakemake(folder, "cleaned")})
+        command = sys.executable, "-c", READ_CSV, folder / "network.csv"
+        rounds = [
+            (measure(*command, own_clock=True), snakemake(folder, "cleaned", "--forceall"))
+            for _ in range(3)
+        ]
+        bare, ours = (Cost(*each) for each in np.median(rounds, axis=0))
+        compare({"read_csv": bare, "snakemake cleaned": ours})
 
 
 if __name__ == "__main__":

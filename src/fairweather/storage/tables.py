@@ -48,7 +48,9 @@ def write_table(table: pd.DataFrame, path: str | Path, about: dict[str, Any] | N
         arrow = pa.Table.from_pandas(table, preserve_index=False)
         about = {"format_version": FORMAT_VERSION, "version": __version__, **(about or {})}
         metadata = {**arrow.schema.metadata, b"fairweather": json.dumps(about)}
-        pq.write_table(arrow.replace_schema_metadata(metadata), scratch, compression="zstd")
+        repeating = [name for name in arrow.column_names if name not in ("time", "line")]
+        arrow = arrow.replace_schema_metadata(metadata)
+        pq.write_table(arrow, scratch, compression="zstd", use_dictionary=repeating)
 
 
 def write_csv(table: pd.DataFrame, target: Any) -> None:

@@ -49,9 +49,12 @@ def _resting(sensors: Sensors, settings: Settings) -> Iterator[Fault]:
         if not (thresholds.dead or variable.average == "sum") or not len(time):
             continue
         low, high = thresholds.moving or (0, np.inf)
-        starts, counts = stretches(value := _without_flicker(readings))
+        value = _without_flicker(readings)
+        if not (at_rest := outside(value, (low, high)) | (value == 0)).any():
+            continue
+        starts, counts = stretches(np.where(at_rest, value, np.inf))
         days = np.add.reduceat(interval, starts) / DAY
-        resting = outside(value[starts], (low, high)) | (value[starts] == 0)
+        resting = at_rest[starts]
         long = np.flatnonzero(resting & (days >= 1) & (counts >= settings.stuck_readings))
         if not len(long):
             continue
