@@ -51,6 +51,14 @@ def stretches(labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return starts, np.diff(starts, append=len(labels))
 
 
+def preceding(own: np.ndarray, time: np.ndarray) -> np.ndarray:
+    """For each instant, the position of the last of the rising `own` that is not later, or 0."""
+    if len(time) < 10_000:
+        return (np.searchsorted(own, time, side="right") - 1).clip(min=0)
+    # A merge of two long series is several times as quick as a search for each instant.
+    return pd.Index(own, copy=False).get_indexer(time, method="pad").clip(min=0)
+
+
 def spanned(starts: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """Every position in the stretches that have these first positions and lengths."""
     return np.arange(counts.sum()) + np.repeat(starts - (np.cumsum(counts) - counts), counts)
@@ -167,7 +175,7 @@ def resample(
     """
     values = np.full(len(edges) - 1, np.nan)
     flags = np.full(len(edges) - 1, MISSING, dtype=flag.dtype)
-    step = np.searchsorted(edges[1:-1], time, side="right")
+    step = preceding(edges[:-1], time)
     doubted = step[flag == SUSPECT]
     good = (flag == OK) | (flag == SUSPECT)
     flags[step] = INCOMPLETE

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fairweather.errors import UserError
-from fairweather.resample import coarsen
+from fairweather.resample import coarsen, preceding
 
 T, RAIN = "air_temperature", "precipitation"
 
@@ -132,3 +132,10 @@ def test_steps_agree_with_pandas_wherever_they_are_complete(gridded, lost, seed)
     hours = values.resample("1h")
     np.testing.assert_allclose(table[T], hours.mean().where(hours.count() >= 5))
     np.testing.assert_allclose(table[RAIN], hours.sum(min_count=6))
+
+
+@pytest.mark.parametrize("count", [50, 20_000])
+def test_each_instant_finds_the_last_stamp_that_is_not_later(count):
+    time = np.arange(-5, count)
+    expected = (time // 7).clip(0, count // 14 - 1)
+    assert (preceding(7 * np.arange(count // 14), time) == expected).all()

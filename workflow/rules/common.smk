@@ -2,6 +2,7 @@
 
 import atexit
 import json
+import os
 import re
 import sys
 import time
@@ -19,6 +20,11 @@ from fairweather.workflow.outcome import failed_datasets, outcome
 from fairweather.workflow.retire import retire
 
 STARTED = time.time() - 0.01  # files are stamped by a coarser clock
+
+# Jobs inherit these. By default glibc hands each freed array back to the system, and a long
+# record then spends a sixth of its time in page faults.
+os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(32 * 2**20))
+os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**30))
 
 ENVIRONMENT = str(PIPELINE / "environment.yml")
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from fairweather.clean.settings import CHECK_NAMES
 from fairweather.record.variables import Variable
-from fairweather.resample import HOUR, JITTER, OK, STEP_FLAGS, stretches
+from fairweather.resample import HOUR, JITTER, OK, STEP_FLAGS, preceding, stretches
 
 
 class Reason(IntEnum):
@@ -82,7 +82,7 @@ class Readings:
             return np.full(len(time), np.nan)
         if np.array_equal(own, time):
             return value
-        nearest = np.searchsorted(own, time).clip(max=len(own) - 1)
+        nearest = preceding(own, time)
         return np.where(own[nearest] == time, value[nearest], np.nan)
 
     def between(self, time: np.ndarray) -> np.ndarray:
@@ -90,7 +90,7 @@ class Readings:
         own, interval, value = self.good()
         if not len(own) or np.array_equal(own, time):
             return self.at(time)
-        before = (np.searchsorted(own, time, side="right") - 1).clip(min=0)
+        before = preceding(own, time)
         found, off = value[before], np.flatnonzero(own[before] != time)
         before = before[off]
         after = np.minimum(before + 1, len(own) - 1)

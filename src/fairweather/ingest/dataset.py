@@ -176,7 +176,8 @@ def _table(
     present = [name for name in variables if name in table]
     if table["moved?"].any():
         table = _without_dry_start(table, [n for n in present if variables[n].average == "sum"])
-    table["site"] = pd.Categorical.from_codes(table["site"], sites).remove_unused_categories()
+    used = np.bincount(table["site"], minlength=len(sites)) > 0
+    table["site"] = pd.Categorical.from_codes(table["site"], sites).set_categories(sites[used])
     table["file"] = pd.Categorical.from_codes(table["file"], files)
     if "time" in table:
         table["time"] = table["time"].dt.tz_localize("UTC")
