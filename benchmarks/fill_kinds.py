@@ -12,7 +12,8 @@ from fairweather import defaults, fill
 from fairweather.clean.incomplete import partial_errors
 from fairweather.record import Record
 from fairweather.record.variables import built_in
-from fairweather.resample import MICROSECOND, Grid, microseconds, resample
+from fairweather.resample import resample
+from fairweather.timeline import MICROSECOND, Grid, microseconds
 
 T, RAIN = "air_temperature", "precipitation"
 

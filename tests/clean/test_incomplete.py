@@ -3,7 +3,8 @@ import pytest
 
 from fairweather.clean.incomplete import partial_errors
 from fairweather.record.variables import built_in
-from fairweather.resample import DAY, HOUR, resample
+from fairweather.resample import resample
+from fairweather.timeline import DAY, HOUR
 
 
 def errors_of(name, values, lost, interval=HOUR, step=DAY):

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fairweather.errors import UserError
-from fairweather.resample import coarsen, preceding
+from fairweather.resample import coarsen
+from fairweather.timeline import preceding
 
 T, RAIN = "air_temperature", "precipitation"
 

@@ -8,8 +8,9 @@ from fairweather.clean.findings import stamps
 from fairweather.clean.readings import Reason, groups
 from fairweather.record import Record
 from fairweather.record.ingested import Ingested
-from fairweather.resample import INCOMPLETE, MISSING, STEP_FLAGS, SUSPECT, microseconds, stretches
+from fairweather.resample import INCOMPLETE, MISSING, STEP_FLAGS, SUSPECT
 from fairweather.settings import DAY, HOUR, YEAR
+from fairweather.timeline import microseconds, stretches
 
 #: The calendar's periods are the shortest of these of which a record has at most `MOST_PERIODS`.
 PERIODS = {"h": HOUR, "D": DAY, "W": 7 * DAY, "M": YEAR / 12, "Y": YEAR}

@@ -19,7 +19,8 @@ from fairweather.record.ingested import Ingested
 from fairweather.record.record import day_starts
 from fairweather.record.sites import Site
 from fairweather.record.variables import Variable
-from fairweather.resample import DAY, OK, instants, microseconds
+from fairweather.resample import OK
+from fairweather.timeline import DAY, instants, microseconds
 
 COLUMNS = ["action", "entry", "start", "end", "sites", "variables", "offset", "scale", "ramp"]
 COLUMNS += ["reason", "readings", "first", "last", "file", "line", "note"]

@@ -37,7 +37,8 @@ from fairweather.record import Record
 from fairweather.record.ingested import Ingested
 from fairweather.record.sites import Site
 from fairweather.record.variables import Variable
-from fairweather.resample import MICROSECOND, MISSING, OK, Grid, microseconds, spell
+from fairweather.resample import MISSING, OK, spell
+from fairweather.timeline import MICROSECOND, Grid, microseconds
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ import pandas as pd
 from fairweather.clean.checks.registry import Fault
 from fairweather.record import Record
 from fairweather.record.record import FINDINGS
-from fairweather.resample import instants, stretches
+from fairweather.timeline import instants, stretches
 
 COLUMNS = [*FINDINGS, "readings", "lowest", "highest", "offset", "scale", "adjust"]
 

@@ -13,18 +13,9 @@ from fairweather.clean.readings import Reason, Station
 from fairweather.clean.settings import Settings
 from fairweather.errors import UserError
 from fairweather.record.variables import Variable, partner
-from fairweather.resample import (
-    INCOMPLETE,
-    MISSING,
-    OK,
-    SUSPECT,
-    Grid,
-    Resampled,
-    instants,
-    resample,
-    spanned,
-)
+from fairweather.resample import INCOMPLETE, MISSING, OK, SUSPECT, Resampled, resample
 from fairweather.settings import YEAR
+from fairweather.timeline import Grid, instants, spanned
 
 #: The columns of an incomplete step: the value of its readings, and how that errs.
 PARTIAL = ("_partial", "_partial_bias", "_partial_error")

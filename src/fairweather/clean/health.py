@@ -9,8 +9,8 @@ from fairweather.clean.readings import Station
 from fairweather.clean.settings import Alarms
 from fairweather.clean.status import OpenFinding, SiteStatus, Status
 from fairweather.record import Record
-from fairweather.resample import instants, stretches
 from fairweather.settings import DAY
+from fairweather.timeline import instants, stretches
 
 #: Volts. A lead-acid battery of 12 V is flat at the first. Others go by their usual voltage.
 FLAT_12_VOLTS, LOW_SHARE = 11.5, 0.88

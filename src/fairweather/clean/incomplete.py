@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from fairweather.record.variables import Variable
-from fairweather.resample import DAY, Resampled, spanned, stretches
+from fairweather.resample import Resampled
+from fairweather.timeline import DAY, spanned, stretches
 
 #: The whole steps that test each incomplete one, and the fewest that are evidence.
 TESTS, FEWEST_TESTS = 30, 8

@@ -16,7 +16,8 @@ from fairweather.clean.timing import intervals, on_the_minute, pair_stamps
 from fairweather.errors import UserError
 from fairweather.record.ingested import Ingested
 from fairweather.record.variables import Variable
-from fairweather.resample import MICROSECOND, MISSING, OK, own_interval, stretches
+from fairweather.resample import MISSING, OK, own_interval
+from fairweather.timeline import MICROSECOND, stretches
 
 
 def stations_of(

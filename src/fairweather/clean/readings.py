@@ -9,7 +9,8 @@ import numpy as np
 
 from fairweather.clean.settings import CHECK_NAMES
 from fairweather.record.variables import Variable
-from fairweather.resample import HOUR, JITTER, OK, STEP_FLAGS, preceding, stretches
+from fairweather.resample import JITTER, OK, STEP_FLAGS
+from fairweather.timeline import HOUR, preceding, stretches
 
 
 class Reason(IntEnum):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fairweather.resample import DAY, instants, stretches
+from fairweather.timeline import DAY, instants, stretches
 
 #: The dates from which clocks count again when they lose power.
 RESETS = ("1900", "1904", "1970", "1980", "1980-01-06", "1990", "2000", "2001", "2010")

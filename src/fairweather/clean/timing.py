@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from fairweather.clean.readings import Readings, groups, sample
-from fairweather.resample import HOUR, cadence, stretches
+from fairweather.resample import cadence
+from fairweather.timeline import HOUR, stretches
 
 MINUTE = HOUR // 60
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 import numpy as np
 
 from fairweather.record.runs import runs
-from fairweather.resample import spanned
+from fairweather.timeline import spanned
 
 #: The largest share of a series that a single long cut may hide.
 MOST_HIDDEN = 0.6

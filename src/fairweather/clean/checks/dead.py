@@ -7,7 +7,7 @@ import numpy as np
 from fairweather.clean.checks.registry import Fault, Sensors, check
 from fairweather.clean.readings import Readings, outside
 from fairweather.clean.settings import Settings
-from fairweather.resample import DAY, MICROSECOND, stretches
+from fairweather.timeline import DAY, MICROSECOND, stretches
 
 #: Until a series shows otherwise, it rests on this share of the days on which its witnesses are
 #: active. That belief weighs as much as so many days.

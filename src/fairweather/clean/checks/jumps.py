@@ -14,7 +14,7 @@ from fairweather.clean.checks.registry import Fault, Sensors, check
 from fairweather.clean.checks.witnesses import PRESSURES, weigh
 from fairweather.clean.readings import Readings, sample
 from fairweather.clean.settings import Settings
-from fairweather.resample import DAY, HOUR, instants, stretches
+from fairweather.timeline import DAY, HOUR, instants, stretches
 
 #: The least and the greatest factor by which the time between readings scales `jump`.
 SCALE = (0.7, 2.5)

@@ -8,7 +8,7 @@ import pandas as pd
 from fairweather.clean.checks.registry import Fault, Sensors, check
 from fairweather.clean.readings import outside
 from fairweather.clean.settings import Settings
-from fairweather.resample import HOUR
+from fairweather.timeline import HOUR
 
 
 @check("erratic", "among a failed sensor's impossible values")

@@ -9,7 +9,7 @@ from fairweather.clean.checks.repeats import Runs, long_runs
 from fairweather.clean.checks.witnesses import weigh
 from fairweather.clean.readings import Readings, outside, sample
 from fairweather.clean.settings import Settings
-from fairweather.resample import DAY, MICROSECOND, stretches
+from fairweather.timeline import DAY, MICROSECOND, stretches
 
 #: Neighbours have moved when their range is this share of the least departure that is a fault.
 MOVEMENT = 0.3

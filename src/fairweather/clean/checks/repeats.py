@@ -12,7 +12,8 @@ from fairweather.clean.settings import Settings
 from fairweather.physics.humidity import relative_humidity
 from fairweather.record.runs import run_lengths
 from fairweather.record.variables import partner
-from fairweather.resample import DAY, HOUR, MICROSECOND, OK, spanned, stretches, wall_clock
+from fairweather.resample import OK
+from fairweather.timeline import DAY, HOUR, MICROSECOND, spanned, stretches, wall_clock
 
 #: A coarse sensor lengthens the least duration of a stuck run by at most this factor.
 COARSE_FACTOR = 3.5

@@ -10,7 +10,7 @@ from fairweather.clean.checks.registry import Fault, Sensors, check, fault_at
 from fairweather.clean.readings import Readings
 from fairweather.clean.settings import Settings
 from fairweather.record.runs import run_lengths, runs
-from fairweather.resample import DAY, HOUR, MICROSECOND, instants, stretches
+from fairweather.timeline import DAY, HOUR, MICROSECOND, instants, stretches
 
 #: W/m2. The gloomiest day outside the polar night has an hour above the first; a week that
 #: averages the second is far from any polar night.

@@ -9,7 +9,7 @@ from fairweather.clean.readings import Readings, sample
 from fairweather.clean.settings import Settings
 from fairweather.physics.humidity import relative_humidity
 from fairweather.record.variables import label, partner
-from fairweather.resample import MICROSECOND, spanned, stretches
+from fairweather.timeline import MICROSECOND, spanned, stretches
 
 PRESSURES = ("air_pressure", "station_pressure", "sea_level_pressure")
 _TEMPERATURES = ("air_temperature", "air_temperature_max", "air_temperature_min")

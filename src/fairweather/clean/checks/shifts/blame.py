@@ -5,7 +5,7 @@ import numpy as np
 from fairweather.clean.checks.shifts.changepoints import DECISIVE
 from fairweather.clean.checks.shifts.comparison import Sensor
 from fairweather.clean.checks.shifts.noise import Change, Scan
-from fairweather.resample import DAY
+from fairweather.timeline import DAY
 
 
 def blame(

@@ -9,7 +9,7 @@ from fairweather.clean.checks.shifts.daily import Daily, unexplained, yearly_cyc
 from fairweather.clean.checks.shifts.noise import Change, Scan
 from fairweather.clean.readings import Readings
 from fairweather.clean.settings import Settings
-from fairweather.resample import DAY
+from fairweather.timeline import DAY
 
 #: A comparison needs this many days.
 FEWEST_DAYS = 14

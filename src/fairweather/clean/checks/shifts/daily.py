@@ -9,8 +9,8 @@ from scipy.ndimage import uniform_filter1d
 
 from fairweather.clean.readings import Readings
 from fairweather.modelling.cycles import fit_with_gaps, harmonics
-from fairweather.resample import DAY, HOUR, instants
 from fairweather.settings import YEAR
+from fairweather.timeline import DAY, HOUR, instants
 
 #: The regression is fitted to departures from a running mean of so many days, which a lasting
 #: fault in any of the series hardly touches.

@@ -17,8 +17,8 @@ from fairweather.clean.checks.shifts.changepoints import MONTH, likeliest
 from fairweather.clean.checks.shifts.comparison import Sensor, comparable
 from fairweather.clean.checks.shifts.noise import Change, Scan
 from fairweather.clean.settings import Settings
-from fairweather.resample import DAY, MICROSECOND
 from fairweather.settings import YEAR
+from fairweather.timeline import DAY, MICROSECOND
 
 #: A longer record is searched whole for faults of over a year, and then in equal parts of at most
 #: this many days.
