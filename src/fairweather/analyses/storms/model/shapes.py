@@ -8,8 +8,8 @@ import numpy as np
 
 from fairweather.analyses.storms.model.flashes import USUAL_SCATTER, Flashes, Scale
 from fairweather.analyses.storms.settings import Detector
+from fairweather.record.sites import EARTH_RADIUS_KM
 
-EARTH_RADIUS = 6371.0  # km
 EARTH_GRAVITY = 398_600.4  # km^3/s^2
 
 Arrays = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -61,9 +61,9 @@ class OrbitShape(_Model):
         super().__init__(flashes, scale, USUAL_SCATTER)
         self.log_weight = self.log_prior_odds - np.sum(self.height + np.log(scale.unit))
         # Angles are at the Earth's centre. `horizon` is the cosine of the widest that is in view.
-        radius = EARTH_RADIUS + settings.altitude
-        self.horizon = EARTH_RADIUS / radius
-        self.shell = EARTH_RADIUS / (EARTH_RADIUS + settings.shell_height)
+        radius = EARTH_RADIUS_KM + settings.altitude
+        self.horizon = EARTH_RADIUS_KM / radius
+        self.shell = EARTH_RADIUS_KM / (EARTH_RADIUS_KM + settings.shell_height)
         self.sweep = float(np.sqrt(EARTH_GRAVITY / radius**3) * self.half_span)
         reach = np.arccos(self.horizon)
         # A path from the horizon pierces the shell this share of the way to the satellite.
